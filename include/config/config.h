@@ -1,0 +1,100 @@
+/* lumad.ini and the command line as plain structs. All paths in them are absolute. */
+#pragma once
+
+#include "config/look.h"
+#include "config/options.h"
+#include "config/report.h"
+#include "spec/display.h"
+#include "spec/listing.h"
+#include "spec/simd.h"
+#include "spec/transition.h"
+
+struct daemon_config {
+    char *socket;
+    enum simd simd;
+    int threads; /* 0 for auto */
+    char *state_file, *play_log;
+};
+
+/* When something is on, in local time. */
+struct calendar {
+    bool limited;                /* any of the keys was given */
+    uint8_t days;                /* bit 0 is Sunday, as in tm_wday */
+    int from, until;             /* seconds into the day; until <= from runs past midnight */
+    int32_t first_day, last_day; /* inclusive, in days since 1970-01-01 */
+};
+
+struct scene {
+    char *name;
+    char *image, *text; /* either or both may be NULL */
+    int art;
+    struct look look;
+    struct calendar calendar;
+};
+
+struct playlist {
+    char *name;
+    struct slide_source *sources;
+    size_t source_count;
+    enum order order;
+    bool sync;
+    struct look look;
+};
+
+struct schedule {
+    char *name;
+    const struct playlist *playlist; /* NULL for `power = off` */
+    struct calendar calendar;
+};
+
+struct display_config {
+    char *name; /* empty for a plain [display] */
+    struct display_spec spec;
+    int rotate;
+    uint32_t background;
+    double margin;
+    bool margin_is_percent;
+    const struct scene *fallback;    /* never NULL: the built-in one by default */
+    const struct playlist *playlist; /* never NULL */
+};
+
+/* It has at least one display and one playlist, whatever the file says. */
+struct config {
+    struct daemon_config daemon;
+    struct display_config *displays;
+    struct playlist *playlists;
+    struct scene *scenes;
+    struct schedule *schedules;
+    size_t display_count, playlist_count, scene_count, schedule_count;
+    struct transition_library *transitions;
+    struct report report;
+};
+
+/* Where a config comes from. Relative paths in it start at the working directory. */
+struct config_source {
+    const char *file; /* NULL for none */
+    bool file_optional;
+    const char *const *paths; /* these become the playlist that plays */
+    size_t path_count;
+    bool demo; /* built-in slides, or the paths, through the built-in transitions */
+    const struct setting *overrides; /* see config_option() */
+    size_t override_count;
+};
+
+/* The [daemon], [display], [playlist] and [transition] keys that lumad takes as options. */
+enum option_kind config_option(const char *key);
+
+/* Says whether the overrides are good on their own account; a bad one is bad usage. */
+bool config_overrides_valid(const struct config *config);
+
+/* Faults go into the report and do not fail it: it is NULL only when out of memory. */
+struct config *config_load(const struct config_source *source);
+void config_destroy(struct config *config);
+
+/* NULL where there is none of that name. Names ignore letter case. */
+const struct playlist *config_playlist(const struct config *config, const char *name);
+const struct scene *config_scene(const struct config *config, const char *name);
+
+/* $LUMAD_SOCKET, else under $XDG_RUNTIME_DIR for an ordinary user, else SYSTEM_SOCKET. Free it. */
+#define SYSTEM_SOCKET "/run/lumad/lumad.sock"
+char *config_default_socket(void);

@@ -1,0 +1,35 @@
+/* The keys that a playlist, a scene and a command may each set; the nearest to the slide wins. */
+#pragma once
+
+#include "config/options.h"
+#include "spec/slide.h"
+
+struct names {
+    char **at;
+    size_t count;
+};
+
+/* Zeroed, it sets nothing. */
+struct look {
+    uint32_t given; /* a bit for each key that was set */
+    usec_t hold;    /* may be FOREVER */
+    /* Names for config_transition(); none if not set. `random` is spelled out into its choices. */
+    struct names transitions;
+    bool random;
+    enum fit fit;
+    uint32_t background, text_color;
+    enum text_align text_align;
+    enum text_position text_position, caption_position;
+    char *font, *caption;
+};
+
+#define DEFAULT_HOLD (10 * SECOND)
+#define DEFAULT_TRANSITION "fade"
+
+/* For a command's options: every key but `transition`, which needs the config. */
+enum option_kind look_option(const char *key);
+bool look_set(struct look *look, const char *key, const char *value, struct error *error);
+void look_finish(struct look *look);
+
+/* Overwrites what the look sets, and nothing else. */
+void look_apply(const struct look *look, struct slide_spec *slide, usec_t *hold);

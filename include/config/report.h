@@ -1,0 +1,21 @@
+/* The faults that were found in an ini file or in options. */
+#pragma once
+
+#include "util/base.h"
+
+struct finding {
+    bool warning; /* else an error */
+    char *text;   /* "file:line: key: what is wrong, and what is allowed" */
+};
+
+/* Starts zeroed. */
+struct report {
+    struct finding *findings;
+    size_t count;
+    size_t errors;
+};
+
+/* The first error's text, or NULL. */
+const char *report_first_error(const struct report *report);
+void report_log(const struct report *report);
+void report_finish(struct report *report);

@@ -1,0 +1,23 @@
+/* Transitions by name: the built-in ones and the ini file's. */
+#pragma once
+
+#include "config/config.h"
+
+enum option_kind transition_option(const char *key);
+
+/*
+ * Settles the transition `name`, which may also be a mask file, with `keys` on top; those that
+ * transition_option() does not know are passed over. Relative paths start at `folder`. It touches
+ * no file. Errors and warnings about `name` and `keys` are added to `report`.
+ */
+bool config_transition(const struct config *config, const char *name, const struct setting *keys,
+                       size_t key_count, const char *folder, struct transition *out,
+                       struct report *report);
+
+/* The built-in ones, then the file's. */
+size_t config_transition_count(const struct config *config);
+const char *config_transition_name(const struct config *config, size_t index);
+
+/* Reads the value of a `transition` key, a list or `random`, into the look. */
+bool config_set_transitions(const struct config *config, struct look *look, const char *value,
+                            const char *folder, struct error *error);

@@ -1,0 +1,21 @@
+/*
+ * Files and words into pixels. Only the loader's child calls these: they block, and trust their
+ * caller to cap memory and time. An error gives the cause without the file's name. `fd` is an open
+ * regular file, which stays open.
+ */
+#pragma once
+
+#include "pixel/frame.h"
+#include "spec/mask.h"
+#include "spec/slide.h"
+#include "util/base.h"
+
+/* Draws the slide over all of `out`, upright. `fd` is its image, or -1 if it has none. */
+bool image_draw_slide(const struct slide_spec *spec, int fd, const struct frame *out,
+                      struct error *error);
+
+/* Allocates `out` at the file's size and fills it with one channel, spread over 16 bits. */
+bool image_read_channel(int fd, enum mask_channel channel, struct plane *out, struct error *error);
+
+/* Allocates `out` and fills it with a character's alpha. Fails where no font has it. */
+bool image_draw_character(const char *character, struct plane *out, struct error *error);

@@ -1,0 +1,52 @@
+/*
+ * Slides and masks, prepared for one viewport: cut, turned, and mapped with every page present.
+ * Asking for one that someone already holds shares it. A slide goes with its last reference, which
+ * also cancels its job; masks stay in a bounded cache.
+ */
+#pragma once
+
+#include "loader/loader.h"
+#include "pixel/blend.h"
+#include "spec/slide.h"
+
+enum asset_state { ASSET_LOADING, ASSET_READY, ASSET_FAILED };
+
+struct asset;
+
+/* `settled` is called whenever an asset has left ASSET_LOADING. It may take and drop assets. */
+void loader_on_asset(struct loader *loader, void (*settled)(void *data), void *data);
+
+/*
+ * `stamp` tells versions of a file apart. `fd` is read in place of the image's path unless it is
+ * -1; it is duplicated. Both functions return NULL only when out of memory.
+ */
+struct asset *asset_slide(struct loader *loader, const struct slide_spec *spec, uint64_t stamp,
+                          int fd, const struct viewport *viewport);
+
+/* A cached mask that was made from a file is ready once the file proves unchanged. */
+struct asset *asset_mask(struct loader *loader, const struct mask_spec *spec,
+                         const struct viewport *viewport);
+
+/* A ready slide with the pixels of `blend`, drawn at once: where an interruption starts from. */
+struct blender;
+struct asset *asset_snapshot(struct loader *loader, struct blender *blender,
+                             const struct blend *blend, struct size size);
+
+/* Both accept NULL. */
+struct asset *asset_ref(struct asset *asset);
+void asset_unref(struct asset *asset);
+
+enum asset_state asset_state(const struct asset *asset);
+
+/* Runs the event loop until the asset has settled; for programs that have no screen to keep. */
+bool asset_wait(struct asset *asset);
+
+/* Once failed: the cause, without the file's name. */
+const char *asset_error(const struct asset *asset);
+
+/* Once failed: the file itself is at fault, so a retry is of no use until it changes. */
+bool asset_refused(const struct asset *asset);
+
+/* Once ready. */
+struct picture asset_picture(const struct asset *slide);
+const struct mask *asset_values(const struct asset *mask);

@@ -1,0 +1,18 @@
+/* A PNG of what a screen shows, drawn again and encoded in the loader's child. */
+#pragma once
+
+#include "loader/asset.h"
+
+struct screenshot;
+
+/* `base64` is valid during the call, and NULL on failure. The screenshot is freed afterwards. */
+typedef void screenshot_done(void *data, const char *base64, size_t length, const char *error);
+
+/*
+ * The frames and the mask of `blend` belong to this loader's assets, which may be dropped as soon
+ * as this returns. The picture is turned upright by `viewport`.
+ */
+struct screenshot *screenshot_start(struct loader *loader, const struct blend *blend,
+                                    const struct viewport *viewport, screenshot_done *done,
+                                    void *data);
+void screenshot_cancel(struct screenshot *screenshot);

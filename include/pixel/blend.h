@@ -1,0 +1,40 @@
+/* One frame of a transition: two pictures, a mask and a number. */
+#pragma once
+
+#include "pixel/frame.h"
+#include "spec/transition.h"
+
+/* A mask as the renderer reads it: the values, and what it knows of each tile. */
+struct mask {
+    struct plane plane;
+    const void *tiles;
+};
+
+/*
+ * A mask lives in one block of mask_bytes(), aligned to 64, so that it can be shared between
+ * processes. Whoever makes it calls mask_view(), fills the plane and calls mask_index(); whoever
+ * gets it calls mask_view() alone. No content of the block makes the renderer leave its bounds.
+ */
+size_t mask_bytes(struct size size);
+struct mask mask_view(void *block, struct size size);
+void mask_index(const struct mask *mask);
+
+/* A frame, or a plain colour where `frame.pixels` is NULL. */
+struct picture {
+    struct frame frame;
+    uint32_t color;
+    uint64_t id; /* frames only: not 0, and never the same for different pixels */
+};
+
+struct blend {
+    struct picture before, after;
+    struct mask mask; /* zeroed for a fade */
+    struct edge edge;
+    double progress;
+};
+
+struct blend blend_still(struct picture picture);
+
+/* The frame at `time`, from 0 to 1, of a sweep. `mask` is NULL for a fade. */
+struct blend blend_sweep(const struct sweep *sweep, const struct mask *mask, struct picture from,
+                         struct picture to, double time);

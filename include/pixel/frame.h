@@ -1,0 +1,40 @@
+/* Views of pixels. None of them owns its memory unless it came from an alloc function. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "spec/geometry.h"
+
+/* 0xffrrggbb in native byte order, which is DRM's XRGB8888. */
+struct frame {
+    uint32_t *pixels;
+    struct size size;
+    size_t stride; /* in pixels */
+};
+
+/* One 16-bit value a pixel, with no padding between rows. */
+struct plane {
+    uint16_t *values;
+    struct size size;
+};
+
+/* The contents are undefined. The free functions accept a zeroed struct. */
+bool frame_alloc(struct frame *frame, struct size size);
+void frame_free(struct frame *frame);
+bool plane_alloc(struct plane *plane, struct size size);
+void plane_free(struct plane *plane);
+
+static inline uint32_t *frame_row(const struct frame *frame, int y)
+{
+    return frame->pixels + (size_t)y * frame->stride;
+}
+
+static inline uint16_t *plane_row(const struct plane *plane, int y)
+{
+    return plane->values + (size_t)y * (size_t)plane->size.width;
+}
+
+struct frame frame_part(const struct frame *frame, struct rect part);
+void frame_fill(const struct frame *frame, uint32_t color);

@@ -1,0 +1,46 @@
+/* Sizes, and how a panel looks onto the picture. */
+#pragma once
+
+#include <stdint.h>
+
+/* The longest side of a screen or a video wall. */
+#define SIDE_LIMIT 16384
+
+struct size {
+    int width, height;
+};
+
+struct point {
+    double x, y;
+};
+
+struct rect {
+    int x, y, width, height;
+};
+
+/*
+ * Slides and masks are laid out upright on `canvas`. `window` is cut from that and turned
+ * clockwise by `rotate` degrees, which gives the panel's pixels in scan-out order.
+ */
+struct viewport {
+    struct size canvas;
+    struct rect window; /* the whole canvas, except on a video wall */
+    int rotate;         /* 0, 90, 180 or 270 */
+    struct size margin; /* background at each side of the canvas; masks ignore it */
+};
+
+static inline struct viewport viewport_plain(struct size size)
+{
+    return (struct viewport){.canvas = size, .window = {0, 0, size.width, size.height}};
+}
+
+static inline struct size size_turned(struct size size, int degrees)
+{
+    return degrees % 180 ? (struct size){size.height, size.width} : size;
+}
+
+static inline struct size viewport_panel(const struct viewport *viewport)
+{
+    return size_turned((struct size){viewport->window.width, viewport->window.height},
+                       viewport->rotate);
+}

@@ -1,0 +1,39 @@
+/* What a playlist's `slide` lines name at one moment. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum order { ORDER_NAME, ORDER_NEWEST, ORDER_SHUFFLE };
+
+/* One `slide` line. */
+struct slide_source {
+    const char *scene; /* the scene's name, or NULL */
+    const char *path;  /* absolute: a folder, file or glob; for a scene its image, or NULL */
+};
+
+struct listing_entry {
+    /*
+     * Unique in the listing, and the same from one listing to the next: a hash of the source's
+     * position and of the scene's name or the path below the source. So it is also the same on two
+     * machines that keep the same slides in different places.
+     */
+    uint64_t id;
+    uint64_t stamp;  /* changes when the file does; 0 for a scene without an image */
+    uint32_t name;   /* offset into `names`: the file's absolute path, or the scene's name */
+    uint32_t source; /* index of the `slide` line */
+};
+
+/* Sorted by age for ORDER_NEWEST; else line by line, and naturally by name within each. */
+struct listing {
+    const struct listing_entry *entries;
+    size_t count;
+    const char *names;
+    bool unreachable; /* a source is missing or cannot be read, as opposed to empty */
+};
+
+static inline const char *listing_name(const struct listing *listing, size_t index)
+{
+    return listing->names + listing->entries[index].name;
+}

@@ -1,0 +1,32 @@
+/* Everything that decides a slide's pixels. Pointer-free and zeroed first, like a mask_spec. */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define TEXT_LIMIT 4096 /* bytes, with the terminator */
+
+enum fit { FIT_CONTAIN, FIT_COVER, FIT_STRETCH, FIT_CENTER, FIT_BLUR };
+enum text_align { ALIGN_CENTER, ALIGN_LEFT, ALIGN_RIGHT };
+enum text_position { POSITION_MIDDLE, POSITION_TOP, POSITION_BOTTOM };
+
+/* Generated backdrops: a calm one for the fallback scene, and as many as the demo asks for. */
+enum { ART_NONE, ART_CALM, ART_DEMO_FIRST };
+
+/* Drawn in this order: background, art, image, text, caption. Colours are 0xrrggbb. */
+struct slide_spec {
+    uint32_t background;
+    int art;
+    enum fit fit;
+
+    char font[128];      /* a pango description; without a size, text is sized to fit */
+    bool has_text_color; /* else black or white, whichever reads on what is behind it */
+    uint32_t text_color;
+    enum text_align text_align;
+    enum text_position text_position, caption_position;
+
+    char image[PATH_MAX]; /* absolute, or empty */
+    char text[TEXT_LIMIT];
+    char caption[TEXT_LIMIT];
+};

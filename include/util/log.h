@@ -1,0 +1,15 @@
+/*
+ * Lines on standard error. Control characters are escaped, so a file name cannot forge a line.
+ * Under the journal each line carries its priority.
+ */
+#pragma once
+
+#include "util/base.h"
+
+enum log_level { LEVEL_ERROR = 3, LEVEL_WARNING = 4, LEVEL_INFO = 6 };
+
+PRINTF_LIKE(2) void log_line(enum log_level level, const char *format, ...);
+
+#define log_error(...) log_line(LEVEL_ERROR, __VA_ARGS__)
+#define log_warning(...) log_line(LEVEL_WARNING, __VA_ARGS__)
+#define log_info(...) log_line(LEVEL_INFO, __VA_ARGS__)

@@ -1,0 +1,44 @@
+project('lumad', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+prefix = get_option('prefix')
+libexecdir = prefix / get_option('libexecdir') / 'lumad'
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-D_FILE_OFFSET_BITS=64',
+  '-DLUMAD_VERSION="@0@"'.format(meson.project_version()),
+  '-DLUMAD_LIBEXECDIR="@0@"'.format(libexecdir),
+  '-DLUMAD_CONFIG="@0@"'.format(prefix / get_option('sysconfdir') / 'lumad/lumad.ini'),
+  '-Wshadow', '-Wmissing-prototypes', '-Wstrict-prototypes', '-Wvla',
+  language: 'c',
+)
+
+inc = include_directories('include')
+libm = cc.find_library('m')
+threads = dependency('threads')
+libsystemd = dependency('libsystemd')
+jansson = dependency('jansson')
+
+# Each folder declares NAME_dep, or adds to `programs`. They are linked here so that they lie side
+# by side in the build folder, where they find the loader without being installed.
+programs = []
+foreach folder : ['util', 'spec', 'pixel', 'mask', 'image', 'config', 'loader', 'display', 'show',
+                  'control', 'input', 'lumad', 'lumactl', 'lumafx']
+  subdir('src' / folder)
+endforeach
+
+foreach program : programs
+  executable(program['name'], program['sources'],
+    dependencies: program['dependencies'],
+    install: true,
+    install_dir: program.get('install_dir', get_option('bindir')),
+  )
+endforeach
+
+subdir('tests')

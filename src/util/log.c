@@ -1,19 +1,141 @@
 #include "util/log.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "util/text.h"
+
+#define LINE_LIMIT 8192
+#define WINDOW (60 * SECOND)
+#define PATIENCE_MS 100
+
+struct repeat {
+    uint64_t hash;
+    usec_t since;
+    unsigned count;
+};
+
+static struct {
+    pthread_mutex_t lock;
+    bool journal;
+    unsigned lost;
+    struct repeat repeats[256];
+} state = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* Before main(), since the first file to be opened would take the number of a closed stream. */
+__attribute__((constructor)) static void log_start(void)
+{
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+            return;
+
+    const char *stream = getenv("JOURNAL_STREAM");
+    struct stat status;
+    if (stream && fstat(STDERR_FILENO, &status) == 0) {
+        char own[48];
+        snprintf(own, sizeof(own), "%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+        state.journal = strcmp(stream, own) == 0;
+    }
+}
+
+static void escape(const char *text, char *out, size_t size)
+{
+    for (const char *end = out + size - sizeof("\\xff"); *text && out < end;) {
+        unsigned char byte = (unsigned char)*text;
+        size_t length = text_character_size(text);
+        bool c1_control = length == 2 && byte == 0xc2 && (unsigned char)text[1] < 0xa0;
+        if (length == 0 || byte < ' ' || byte == 0x7f || c1_control) {
+            out += byte == '\n' ? sprintf(out, "\\n") : sprintf(out, "\\x%02x", byte);
+            text++;
+        } else {
+            out = mempcpy(out, text, length);
+            text += length;
+        }
+    }
+    *out = '\0';
+}
+
+/* The signal that a failed write raises is taken here, whatever the program does with it. */
+static ssize_t write_quietly(const char *bytes, size_t size)
+{
+    sigset_t fatal, before;
+    sigemptyset(&fatal);
+    sigaddset(&fatal, SIGPIPE);
+    sigaddset(&fatal, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &fatal, &before);
+    ssize_t written = TEMP_FAILURE_RETRY(write(STDERR_FILENO, bytes, size));
+    if (written < 0)
+        sigtimedwait(&fatal, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return written;
+}
+
+/* A slow reader is waited for once; after that lines are dropped until it has caught up. */
+static bool put_line(enum log_level level, const char *text, const char *note)
+{
+    static char line[LINE_LIMIT + 256];
+    const char *kind = level == LEVEL_WARNING ? "warning: " : "";
+    int size = state.journal ? sprintf(line, "<%d>%s%s%s\n", level, kind, text, note)
+                             : sprintf(line, "%.64s: %s%s%s\n", program_invocation_short_name, kind,
+                                       text, note);
+    for (const char *at = line; size > 0;) {
+        struct pollfd room = {.fd = STDERR_FILENO, .events = POLLOUT};
+        if (TEMP_FAILURE_RETRY(poll(&room, 1, state.lost ? 0 : PATIENCE_MS)) <= 0)
+            return false;
+        ssize_t written = write_quietly(at, MIN_OF(size, PIPE_BUF));
+        if (written <= 0)
+            return false;
+        at += written;
+        size -= (int)written;
+    }
+    return true;
+}
+
+static bool admit(const char *text, char *note, size_t size)
+{
+    uint64_t hash = hash_bytes(0, text, strlen(text));
+    struct repeat *repeat = &state.repeats[hash % COUNT_OF(state.repeats)];
+    usec_t now = clock_now();
+    if (repeat->hash != hash || now - repeat->since >= WINDOW) {
+        if (repeat->hash == hash && repeat->count > LOG_BURST)
+            snprintf(note, size, " (and %u times before)", repeat->count - LOG_BURST);
+        *repeat = (struct repeat){.hash = hash, .since = now};
+    }
+    if (++repeat->count == LOG_BURST)
+        snprintf(note, size, " (repeats are left out for a minute)");
+    return repeat->count <= LOG_BURST;
+}
 
 void log_line(enum log_level level, const char *format, ...)
 {
-    char text[8192];
+    int saved_errno = errno;
+    char raw[LINE_LIMIT], text[LINE_LIMIT], note[64] = "";
     va_list args;
     va_start(args, format);
-    vsnprintf(text, sizeof(text), format, args);
+    vsnprintf(raw, sizeof(raw), format, args);
     va_end(args);
-    for (char *c = text; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == 0x7f)
-            *c = '?';
-    fprintf(stderr, "%s: %s%s\n", program_invocation_short_name,
-            level == LEVEL_WARNING ? "warning: " : "", text);
+    escape(raw, text, sizeof(text));
+
+    pthread_mutex_lock(&state.lock);
+    if (admit(text, note, sizeof(note))) {
+        if (state.lost) {
+            snprintf(raw, sizeof(raw), "%u log lines could not be written", state.lost);
+            if (put_line(LEVEL_WARNING, raw, ""))
+                state.lost = 0;
+        }
+        if (state.lost || !put_line(level, text, note))
+            state.lost++;
+    }
+    pthread_mutex_unlock(&state.lock);
+    errno = saved_errno;
 }

@@ -1,5 +1,7 @@
 util_dep = declare_dependency(
-  link_with: static_library('util', files('base.c', 'log.c'), include_directories: inc),
+  link_with: static_library('util', files('base.c', 'calendar.c', 'log.c', 'text.c', 'value.c'),
+    include_directories: inc,
+  ),
   include_directories: inc,
-  dependencies: libm,
+  dependencies: [libm, threads],
 )

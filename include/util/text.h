@@ -1,0 +1,33 @@
+/* Names, paths and text. Nothing here depends on the locale or touches a file. */
+#pragma once
+
+#include "util/base.h"
+
+#define SPACES " \t\r\n\v\f"
+
+/* Names ignore the case of ASCII letters, and `_` equals `-`. This is the form that they share. */
+char name_fold(char c);
+int name_compare(const char *a, const char *b);
+bool name_equal(const char *a, const char *b);
+
+/* Finds what a mistyped name may have meant: set `typed`, offer each candidate, read `best`. */
+struct nearest {
+    const char *typed;
+    const char *best; /* NULL while nothing is close */
+    int distance;
+};
+void nearest_offer(struct nearest *nearest, const char *candidate);
+/* Adds "; did you mean ...?" to the error if there is a best. Returns false. */
+bool nearest_suggest(const struct nearest *nearest, struct error *error);
+
+/* `path` as seen from `folder`, or from the working directory if that is NULL. Free it. */
+char *path_absolute(const char *folder, const char *path);
+
+/* Cuts white space from both ends, in place. */
+char *text_trim(char *text);
+
+/* The length in bytes of the character at `text`; 0 at the end or where it is not UTF-8. */
+size_t text_character_size(const char *text);
+bool text_is_utf8(const char *text);
+/* A copy in which each byte that is not UTF-8 has become U+FFFD. Free it. */
+char *text_valid_utf8(const char *text);

@@ -1,0 +1,42 @@
+/*
+ * Values as people type them in an ini file, an option or a request. The parsers ignore the locale,
+ * letter case and white space around the value. On failure they leave `out` alone, and the error
+ * quotes the value and says what is allowed; the caller adds the key.
+ */
+#pragma once
+
+#include "util/base.h"
+#include "util/text.h"
+
+#define DAY_SECONDS 86400
+#define DURATION_LIMIT (SECOND * DAY_SECONDS * 1000)
+
+/* `8s`, `500ms`, `1,5 s`, `1m30s`, `2 hours`; a bare number is seconds. */
+bool value_duration(const char *text, usec_t *out, struct error *error);
+bool value_bool(const char *text, bool *out, struct error *error);
+bool value_int(const char *text, int min, int max, int *out, struct error *error);
+/* `0.5`, `0,5` or `1/2`. */
+bool value_number(const char *text, double min, double max, double *out, struct error *error);
+/* As 0xrrggbb. */
+bool value_color(const char *text, uint32_t *out, struct error *error);
+/* `1920x1080`, with each side from 1 to `max`. */
+bool value_size(const char *text, int max, int *width, int *height, struct error *error);
+/* The index in `words`, which ends with NULL. */
+bool value_keyword(const char *text, const char *const *words, int *out, struct error *error);
+
+/* From 0 to DAY_SECONDS, which is `24:00`. */
+bool value_time(const char *text, int *seconds_into_day, struct error *error);
+bool value_date(const char *text, int32_t *days_since_1970, struct error *error);
+/* One date, or `FIRST..LAST`; an end that is left out becomes INT32_MIN or INT32_MAX. */
+bool value_dates(const char *text, int32_t *first, int32_t *last, struct error *error);
+/* `mon-fri`, `sat, sun`, `weekdays`. Bit 0 is Sunday, as in tm_wday. */
+bool value_days(const char *text, uint8_t *out, struct error *error);
+
+/*
+ * Pieces for parsers of compound values. Each passes over white space before and after what it
+ * reads, and moves `at` only when it succeeds.
+ */
+bool scan_number(const char **at, bool decimal_comma, double *out);
+bool scan_literal(const char **at, const char *literal);
+/* A whole run of letters that is one of `words`, which ends with NULL: its index, or -1. */
+int scan_word(const char **at, const char *const *words);

@@ -1,0 +1,242 @@
+#include "util/value.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+static const char *skip_spaces(const char *at)
+{
+    return at + strspn(at, SPACES);
+}
+
+static bool scan_decimal(const char **at, bool decimal_comma, double *out)
+{
+    const char *start = skip_spaces(*at);
+    const char *end = start + (*start == '-' || *start == '+');
+    end += strspn(end, DIGITS);
+    if ((*end == '.' || (*end == ',' && decimal_comma)) && strspn(end + 1, DIGITS))
+        end += 1 + strspn(end + 1, DIGITS);
+    if (name_fold(*end) == 'e') {
+        const char *exponent = end + 1 + (end[1] == '-' || end[1] == '+');
+        if (strspn(exponent, DIGITS))
+            end = exponent + strspn(exponent, DIGITS);
+    }
+
+    char copy[64] = "";
+    if (end == start || end - start >= (ptrdiff_t)sizeof(copy))
+        return false;
+    memcpy(copy, start, end - start);
+    char *comma = strchr(copy, ',');
+    if (comma)
+        *comma = '.';
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return false;
+    char *rest;
+    double number = strtod_l(copy, &rest, plain);
+    freelocale(plain);
+    if (*rest || !isfinite(number))
+        return false;
+    *out = number + 0.0; /* not -0, which would differ from 0 where specs are compared as bytes */
+    *at = skip_spaces(end);
+    return true;
+}
+
+bool scan_number(const char **at, bool decimal_comma, double *out)
+{
+    const char *cursor = *at;
+    double above, below = 1;
+    if (!scan_decimal(&cursor, decimal_comma, &above))
+        return false;
+    if (scan_literal(&cursor, "/") && !scan_decimal(&cursor, decimal_comma, &below))
+        return false;
+    if (below <= 0 || !isfinite(above / below))
+        return false;
+    *out = above / below;
+    *at = cursor;
+    return true;
+}
+
+bool scan_literal(const char **at, const char *literal)
+{
+    const char *cursor = skip_spaces(*at);
+    for (; *literal; literal++, cursor++)
+        if (name_fold(*cursor) != *literal)
+            return false;
+    *at = skip_spaces(cursor);
+    return true;
+}
+
+int scan_word(const char **at, const char *const *words)
+{
+    for (int i = 0; words[i]; i++) {
+        const char *cursor = *at;
+        if (!scan_literal(&cursor, words[i]))
+            continue;
+        char next = name_fold(skip_spaces(*at)[strlen(words[i])]);
+        if (next < 'a' || next > 'z') {
+            *at = cursor;
+            return i;
+        }
+    }
+    return -1;
+}
+
+static bool is_only(const char *text, const char *word)
+{
+    return scan_literal(&text, word) && !*text;
+}
+
+static usec_t scan_unit(const char **at)
+{
+    static const struct {
+        usec_t length;
+        const char *words[6];
+    } units[] = {
+        {MSEC, {"ms", "msec", "millisecond", "milliseconds"}},
+        {SECOND, {"s", "sec", "secs", "second", "seconds"}},
+        {SECOND * 60, {"m", "min", "mins", "minute", "minutes"}},
+        {SECOND * 3600, {"h", "hr", "hrs", "hour", "hours"}},
+        {SECOND * DAY_SECONDS, {"d", "day", "days"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (scan_word(at, units[i].words) >= 0)
+            return units[i].length;
+    return 0;
+}
+
+bool value_duration(const char *text, usec_t *out, struct error *error)
+{
+    const char *at = text;
+    double total = 0;
+    usec_t previous = FOREVER;
+    do {
+        const char *start = at;
+        double number;
+        usec_t unit = 0;
+        if (scan_decimal(&at, true, &number) && number >= 0) {
+            unit = scan_unit(&at);
+            if (!unit && start == text)
+                unit = SECOND;
+        }
+        if (!unit || unit >= previous)
+            return error_set(error, "'%.200s' is not a duration such as 8s, 500ms or 1m30s", text);
+        const char *comma = memchr(start, ',', at - start);
+        if (unit == MSEC && comma && strspn(comma + 1, DIGITS) == 3)
+            return error_set(error, "'%.200s' is ambiguous; leave out the comma", text);
+        total += number * (double)unit;
+        previous = unit;
+    } while (*at);
+    if (total > (double)DURATION_LIMIT)
+        return error_set(error, "'%.200s' is longer than the limit of 1000 days", text);
+    *out = llround(total);
+    return true;
+}
+
+bool value_bool(const char *text, bool *out, struct error *error)
+{
+    static const char *const words[] = {"no", "yes", "false", "true", "off", "on", "0", "1"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (is_only(text, words[i])) {
+            *out = i % 2;
+            return true;
+        }
+    }
+    return error_set(error, "'%.200s' is neither yes nor no", text);
+}
+
+/* Without a mark of any kind: `1.000` is a thousand to some people and one to others. */
+static bool scan_int(const char **at, int min, int max, int *out)
+{
+    char *end;
+    long long number = strtoll(*at, &end, 10);
+    if (end == *at || number < min || number > max)
+        return false;
+    *out = (int)number;
+    *at = skip_spaces(end);
+    return true;
+}
+
+bool value_int(const char *text, int min, int max, int *out, struct error *error)
+{
+    const char *at = text;
+    int number;
+    if (!scan_int(&at, min, max, &number) || *at)
+        return error_set(error, "'%.200s' is not a whole number from %d to %d", text, min, max);
+    *out = number;
+    return true;
+}
+
+bool value_number(const char *text, double min, double max, double *out, struct error *error)
+{
+    const char *at = text;
+    double number;
+    if (!scan_number(&at, true, &number) || *at || number < min || number > max)
+        return error_set(error, "'%.200s' is not a number from %g to %g", text, min, max);
+    *out = number;
+    return true;
+}
+
+bool value_color(const char *text, uint32_t *out, struct error *error)
+{
+    static const struct {
+        const char *name;
+        uint32_t color;
+    } named[] = {
+        {"black", 0x000000}, {"silver", 0xc0c0c0},  {"gray", 0x808080},    {"grey", 0x808080},
+        {"white", 0xffffff}, {"maroon", 0x800000},  {"red", 0xff0000},     {"purple", 0x800080},
+        {"green", 0x008000}, {"fuchsia", 0xff00ff}, {"magenta", 0xff00ff}, {"lime", 0x00ff00},
+        {"olive", 0x808000}, {"yellow", 0xffff00},  {"navy", 0x000080},    {"blue", 0x0000ff},
+        {"teal", 0x008080},  {"aqua", 0x00ffff},    {"cyan", 0x00ffff},    {"orange", 0xffa500},
+        {"pink", 0xffc0cb},  {"brown", 0xa52a2a},   {"gold", 0xffd700},
+    };
+    const char *at = skip_spaces(text);
+    size_t digits = *at == '#' ? strspn(at + 1, DIGITS "abcdefABCDEF") : 0;
+    if ((digits == 3 || digits == 6) && !*skip_spaces(at + 1 + digits)) {
+        uint32_t hex = (uint32_t)strtoul(at + 1, NULL, 16);
+        *out = digits == 6 ? hex : ((hex & 0xf00) << 8 | (hex & 0xf0) << 4 | (hex & 0xf)) * 0x11;
+        return true;
+    }
+    struct nearest nearest = {.typed = at};
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        if (is_only(text, named[i].name)) {
+            *out = named[i].color;
+            return true;
+        }
+        nearest_offer(&nearest, named[i].name);
+    }
+    error_set(error, "'%.200s' is not a colour: #rgb, #rrggbb or a name such as black", text);
+    return nearest_suggest(&nearest, error);
+}
+
+bool value_size(const char *text, int max, int *width, int *height, struct error *error)
+{
+    const char *at = text;
+    int across, down;
+    if (!scan_int(&at, 1, max, &across) || !(scan_literal(&at, "x") || scan_literal(&at, "×")) ||
+        !scan_int(&at, 1, max, &down) || *at)
+        return error_set(error, "'%.200s' is not WIDTHxHEIGHT with sides from 1 to %d", text, max);
+    *width = across;
+    *height = down;
+    return true;
+}
+
+bool value_keyword(const char *text, const char *const *words, int *out, struct error *error)
+{
+    for (int i = 0; words[i]; i++) {
+        if (is_only(text, words[i])) {
+            *out = i;
+            return true;
+        }
+    }
+    struct nearest nearest = {.typed = text};
+    error_set(error, "'%.200s' is not one of", text);
+    for (int i = 0; words[i]; i++) {
+        error_set(error, "%s%s %s", error->text, i ? "," : "", words[i]);
+        nearest_offer(&nearest, words[i]);
+    }
+    return nearest_suggest(&nearest, error);
+}

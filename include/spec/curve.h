@@ -14,6 +14,9 @@ struct stops {
 /* Joins the stops with straight lines, and is level before the first and after the last. */
 double stops_at(const struct stops *stops, double x);
 
+/* Passes through the same stops without a corner, and never overshoots one. */
+double stops_smooth_at(const struct stops *stops, double x);
+
 enum easing_kind { EASING_LINEAR, EASING_BEZIER, EASING_KEY_FRAMES };
 
 struct easing {

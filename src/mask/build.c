@@ -1,0 +1,134 @@
+#include "mask/build.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "mask/clouds.h"
+#include "mask/place.h"
+#include "mask/raster.h"
+#include "mask/shape.h"
+
+static size_t plane_count(const struct plane *plane)
+{
+    return (size_t)plane->size.width * (size_t)plane->size.height;
+}
+
+static bool size_equal(struct size a, struct size b)
+{
+    return a.width == b.width && a.height == b.height;
+}
+
+/* Equal values get the middle of their ranks, so it makes no difference which is inverted first. */
+static bool equalize(const struct plane *plane)
+{
+    uint32_t *table = calloc(UINT16_MAX + 1, sizeof(*table));
+    if (!table)
+        return false;
+    size_t count = plane_count(plane), below = 0;
+    for (size_t i = 0; i < count; i++)
+        table[plane->values[i]]++;
+    double scale = UINT16_MAX / (double)count;
+    for (int level = 0; level <= UINT16_MAX; level++) {
+        uint32_t equal = table[level];
+        table[level] = (uint32_t)(((double)below + equal / 2.0) * scale + 0.5);
+        below += equal;
+    }
+    for (size_t i = 0; i < count; i++)
+        plane->values[i] = (uint16_t)table[plane->values[i]];
+    free(table);
+    return true;
+}
+
+/* `blocks` lies at the start of `out`. Going backwards overwrites only what has been read. */
+static void enlarge_in_place(const struct plane *blocks, const struct plane *out)
+{
+    int width = out->size.width, height = out->size.height, previous = -1;
+    for (int y = height - 1; y >= 0; y--) {
+        int row = (2 * y + 1) * blocks->size.height / (2 * height);
+        uint16_t *to = plane_row(out, y);
+        if (row == previous)
+            memcpy(to, to + width, width * sizeof(*to));
+        else
+            for (int x = width - 1; x >= 0; x--)
+                to[x] = plane_row(blocks, row)[(2 * x + 1) * blocks->size.width / (2 * width)];
+        previous = row;
+    }
+}
+
+/* What a plane is reduced to, so that the pixels of `out` skip none of its own. */
+static struct size size_shown(const struct placement *placement, struct size size,
+                              const struct plane *out)
+{
+    double pitch_x = (double)placement->screen.width / out->size.width;
+    double pitch_y = (double)placement->screen.height / out->size.height;
+    double width = 1 / hypot(placement->right.x * pitch_x, placement->down.x * pitch_y);
+    double height = 1 / hypot(placement->right.y * pitch_x, placement->down.y * pitch_y);
+    return (struct size){(int)CLAMP_TO(round(width), 1, size.width),
+                         (int)CLAMP_TO(round(height), 1, size.height)};
+}
+
+static bool place_plane(const struct mask_spec *spec, const struct placement *placement,
+                        const struct plane *source, const struct plane *out)
+{
+    struct plane reduced = {0};
+    struct size shown = size_shown(placement, source->size, out);
+    bool ok = true;
+    if (spec->placement.filter == FILTER_LINEAR && !size_equal(shown, source->size)) {
+        ok = plane_alloc(&reduced, shown) && raster_reduce(source, &reduced);
+        source = &reduced;
+    }
+    if (ok) {
+        struct raster raster = raster_of(source, spec->placement.filter, placement->repeat);
+        placement_draw(placement, &raster.field, spec->invert, out);
+    }
+    plane_free(&reduced);
+    return ok;
+}
+
+static bool place_clouds(const struct mask_spec *spec, const struct placement *placement,
+                         const struct plane *out)
+{
+    struct plane clouds;
+    if (!plane_alloc(&clouds, clouds_size(spec, placement->screen)))
+        return false;
+    clouds_draw(spec, placement->screen, &clouds);
+    struct raster raster = raster_of(&clouds, FILTER_LINEAR, placement->repeat);
+    placement_draw(placement, &raster.field, spec->invert, out);
+    plane_free(&clouds);
+    return true;
+}
+
+static bool place_shape(const struct mask_spec *spec, const struct placement *placement,
+                        const struct plane *out)
+{
+    struct field *shape = shape_create(spec, placement->screen);
+    if (!shape)
+        return false;
+    placement_draw(placement, shape, spec->invert, out);
+    free(shape);
+    return true;
+}
+
+bool mask_build(const struct mask_spec *spec, const struct plane *source, const struct plane *out,
+                struct error *error)
+{
+    if (spec->shape == MASK_NONE)
+        return error_set(error, "a fade has no mask");
+    if (spec->shape == MASK_PARTICLES)
+        return error_set(error, "particles are not available");
+    struct placement placement;
+    if (!placement_init(&placement, &spec->placement,
+                        spec->shape == MASK_FILE ? source->size : out->size, out->size, error))
+        return false;
+
+    struct plane blocks = *out;
+    if (spec->pixel_grid.width)
+        blocks.size = (struct size){MIN_OF(spec->pixel_grid.width, out->size.width),
+                                    MIN_OF(spec->pixel_grid.height, out->size.height)};
+    bool ok = spec->shape == MASK_FILE     ? place_plane(spec, &placement, source, &blocks)
+              : spec->shape == MASK_CLOUDS ? place_clouds(spec, &placement, &blocks)
+                                           : place_shape(spec, &placement, &blocks);
+    if (ok && !size_equal(blocks.size, out->size))
+        enlarge_in_place(&blocks, out);
+    return (ok && (!spec->equalize || equalize(out))) || error_set(error, "out of memory");
+}

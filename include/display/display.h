@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include <stdio.h>
 #include <systemd/sd-event.h>
 
 #include "pixel/surface.h"
@@ -21,7 +22,10 @@ struct output {
     void *data; /* the listener's */
 };
 
-/* Called from the event loop, and never from inside a function of this header. */
+/*
+ * Called from the event loop, and never from inside a function of this header. They may call any
+ * of those but display_destroy().
+ */
 struct display_listener {
     /* The screen keeps what it showed, and its mode is not set, until the first present. */
     void (*added)(void *data, struct output *output);
@@ -57,3 +61,12 @@ void output_present(struct output *output, const struct damage *damage);
 
 /* When a frame that is presented at `time` will reach the screen. */
 usec_t output_next_refresh(const struct output *output, usec_t time);
+
+/*
+ * Could a display with this spec own a screen at this moment? If not, `error` says why: there is
+ * none, another program owns it, or a permission is missing. The screen is not disturbed.
+ */
+bool display_probe(const struct display_spec *spec, struct error *error);
+
+/* Prints the cards with their connectors and modes, and the framebuffers, for a person. */
+void display_list(FILE *out);

@@ -1,0 +1,1 @@
+unit_tests += {'name': 'display-headless', 'sources': files('headless.c'), 'dependencies': display_dep}

@@ -1,0 +1,99 @@
+/* What the back ends provide, and what the display's core offers them. */
+#pragma once
+
+#include <libudev.h>
+
+#include "display/display.h"
+
+struct head;
+
+enum probe_result {
+    PROBE_USABLE,
+    PROBE_ABSENT,  /* `auto` goes on to the next back end */
+    PROBE_BLOCKED, /* there is a screen, but not for us */
+};
+
+/*
+ * A back end keeps no plan of its own: update() compares what the sections ask for with what the
+ * hardware offers, and adds or removes heads until they agree. So every fault, command and hotplug
+ * event is handled by asking for an update.
+ */
+struct backend {
+    const char *name;
+    enum backend_kind kind;
+    bool automatic; /* `auto` tries these, in the order of the core's list */
+
+    /* Returns the state that the next three take, or NULL without memory. Opens no device. */
+    void *(*create)(struct display *display);
+    /* Finishes every head and gives the devices back. */
+    void (*destroy)(void *state);
+    /*
+     * Finishes the heads that are lost or no longer wanted, and starts the missing ones. Holds no
+     * device afterwards if display_is_withdrawn(). `hotplug`: devices may have changed.
+     */
+    void (*update)(void *state, bool hotplug);
+    /* Optional. Lets another program take the devices at once. Frees nothing; update() follows. */
+    void (*let_go)(void *state);
+
+    /*
+     * Starts to show head->buffers[head->back], without blocking or allocating. head_flipped(),
+     * head_busy() or head_fail() follows, at once or later.
+     */
+    void (*present)(struct head *head, const struct damage *damage);
+    /* Optional. The time of the latest vblank, or 0 where the device cannot tell. */
+    usec_t (*last_vblank)(const struct head *head);
+
+    /* As display_probe(). */
+    enum probe_result (*probe)(struct udev *udev, const struct display_spec *spec,
+                               struct error *error);
+    /* Optional. As display_list(). */
+    void (*list)(struct udev *udev, FILE *out);
+};
+
+extern const struct backend headless_backend;
+
+struct section {
+    struct display_spec spec;
+    bool on;
+    bool claimed;   /* during an update: a back end has a screen for it, usable or not */
+    bool explained; /* the log has said why it shows nothing */
+};
+
+#define BACKEND_LIMIT 3
+#define COMPLAINT_LIMIT 32
+
+struct display {
+    sd_event *loop;
+    struct udev *udev;
+    struct section *sections;
+    size_t section_count;
+    bool unsettled; /* set during an update by a back end that still waits for an answer */
+
+    /* The rest is the core's own. */
+    struct display_listener listener;
+    void *data;
+    void *states[BACKEND_LIMIT];
+    struct head *heads;
+    sd_event_source *update, *retry;
+    bool hotplug, lent, closing;
+    struct complaint {
+        uint64_t hash;
+        bool repeated;
+    } complaints[COMPLAINT_LIMIT];
+    size_t complaint_count;
+};
+
+/* Screens come before clients: a flood of requests must not cost a frame. */
+#define DISPLAY_PRIORITY SD_EVENT_PRIORITY_IMPORTANT
+
+bool backend_serves(const struct backend *backend, const struct display_spec *spec);
+
+/* Whether the screens are someone else's for now. */
+bool display_is_withdrawn(const struct display *display);
+
+/* Asks for an update: as soon as the loop is free, or in a second, for what no event announces. */
+void display_update_soon(struct display *display);
+void display_update_later(struct display *display);
+
+/* For update(): logs a fault once for as long as each update repeats it. */
+PRINTF_LIKE(2) void display_complain(struct display *display, const char *format, ...);

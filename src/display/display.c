@@ -1,0 +1,237 @@
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "head.h"
+#include "util/log.h"
+
+#define RETRY_PAUSE SECOND
+
+static const struct backend *const backends[] = {&headless_backend};
+
+bool backend_serves(const struct backend *backend, const struct display_spec *spec)
+{
+    return spec->backend == backend->kind || (spec->backend == BACKEND_AUTO && backend->automatic);
+}
+
+bool display_is_withdrawn(const struct display *display)
+{
+    return display->lent;
+}
+
+void display_update_soon(struct display *display)
+{
+    sd_event_source_set_enabled(display->update, SD_EVENT_ONESHOT);
+}
+
+void display_update_later(struct display *display)
+{
+    if (sd_event_source_get_enabled(display->retry, NULL) > 0)
+        return;
+    sd_event_source_set_time(display->retry, (uint64_t)(clock_now() + RETRY_PAUSE));
+    sd_event_source_set_enabled(display->retry, SD_EVENT_ONESHOT);
+}
+
+void display_complain(struct display *display, const char *format, ...)
+{
+    struct error fault;
+    va_list args;
+    va_start(args, format);
+    vsnprintf(fault.text, sizeof(fault.text), format, args);
+    va_end(args);
+
+    uint64_t hash = hash_bytes(0, fault.text, strlen(fault.text));
+    for (size_t i = 0; i < display->complaint_count; i++) {
+        if (display->complaints[i].hash == hash) {
+            display->complaints[i].repeated = true;
+            return;
+        }
+    }
+    if (display->complaint_count == COMPLAINT_LIMIT)
+        return;
+    display->complaints[display->complaint_count++] = (struct complaint){hash, true};
+    log_warning("%s", fault.text);
+}
+
+static void forget_mended_faults(struct display *display)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < display->complaint_count; i++)
+        if (display->complaints[i].repeated)
+            display->complaints[kept++] = (struct complaint){display->complaints[i].hash, false};
+    display->complaint_count = kept;
+}
+
+static void explain_dark_sections(struct display *display)
+{
+    for (size_t i = 0; i < display->section_count; i++) {
+        struct section *section = &display->sections[i];
+        if (section->claimed || section->explained)
+            continue;
+        const struct display_spec *spec = &section->spec;
+        const char *place = spec->connector ? spec->connector : spec->device;
+        log_warning("no screen is connected%s%s; waiting for one", place ? " to " : "",
+                    place ? place : "");
+        section->explained = true;
+    }
+}
+
+static void announce_heads(struct display *display)
+{
+    for (struct head *head = display->heads; head; head = head->next) {
+        if (head->announced || head->state == HEAD_LOST)
+            continue;
+        head->announced = true;
+        display->sections[head->output.section].explained = false;
+        display->listener.added(display->data, &head->output);
+    }
+}
+
+static int on_update(sd_event_source *source, void *data)
+{
+    (void)source;
+    struct display *display = data;
+    bool hotplug = display->hotplug;
+    display->hotplug = display->unsettled = false;
+    for (size_t i = 0; i < display->section_count; i++)
+        display->sections[i].claimed = false;
+
+    for (size_t i = 0; i < COUNT_OF(backends); i++)
+        if (display->states[i])
+            backends[i]->update(display->states[i], hotplug);
+
+    if (!display->unsettled) {
+        forget_mended_faults(display);
+        if (!display_is_withdrawn(display))
+            explain_dark_sections(display);
+    }
+    announce_heads(display);
+    return 0;
+}
+
+static int on_retry(sd_event_source *source, uint64_t time, void *data)
+{
+    (void)time;
+    return on_update(source, data);
+}
+
+static bool copy_text(char **copy, const char *text)
+{
+    *copy = text ? strdup(text) : NULL;
+    return *copy || !text;
+}
+
+static bool add_sections(struct display *display, const struct display_spec *specs, size_t count)
+{
+    display->sections = calloc(MAX_OF(count, 1), sizeof(*display->sections));
+    if (!display->sections)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        struct section *section = &display->sections[display->section_count++];
+        *section = (struct section){.spec = specs[i], .on = true};
+        bool copied = copy_text(&section->spec.device, specs[i].device);
+        if (!copy_text(&section->spec.connector, specs[i].connector) || !copied)
+            return false;
+    }
+    return true;
+}
+
+static bool add_backends(struct display *display)
+{
+    for (size_t i = 0; i < COUNT_OF(backends); i++) {
+        for (size_t j = 0; j < display->section_count && !display->states[i]; j++) {
+            if (!backend_serves(backends[i], &display->sections[j].spec))
+                continue;
+            display->states[i] = backends[i]->create(display);
+            if (!display->states[i])
+                return false;
+        }
+    }
+    return true;
+}
+
+struct display *display_create(sd_event *loop, const struct display_spec *specs, size_t count,
+                               const struct display_listener *listener, void *data)
+{
+    struct display *display = malloc(sizeof(*display));
+    if (!display)
+        return NULL;
+    *display = (struct display){.loop = loop, .listener = *listener, .data = data};
+    if (!add_sections(display, specs, count) || !add_backends(display) ||
+        sd_event_add_defer(loop, &display->update, on_update, display) < 0 ||
+        sd_event_add_time(loop, &display->retry, CLOCK_MONOTONIC, 0, MSEC, on_retry, display) < 0) {
+        display_destroy(display);
+        return NULL;
+    }
+    sd_event_source_set_priority(display->update, DISPLAY_PRIORITY);
+    sd_event_source_set_enabled(display->retry, SD_EVENT_OFF);
+    return display;
+}
+
+void display_destroy(struct display *display)
+{
+    if (!display)
+        return;
+    display->closing = true;
+    for (size_t i = 0; i < COUNT_OF(backends); i++)
+        if (display->states[i])
+            backends[i]->destroy(display->states[i]);
+    sd_event_source_unref(display->update);
+    sd_event_source_unref(display->retry);
+    for (size_t i = 0; i < display->section_count; i++) {
+        free(display->sections[i].spec.device);
+        free(display->sections[i].spec.connector);
+    }
+    free(display->sections);
+    free(display);
+}
+
+void display_set_power(struct display *display, size_t section, bool on)
+{
+    if (display->sections[section].on == on)
+        return;
+    display->sections[section].on = on;
+    display_update_soon(display);
+}
+
+static void let_go(struct display *display)
+{
+    for (struct head *head = display->heads; head; head = head->next)
+        head_lose(head);
+    for (size_t i = 0; i < COUNT_OF(backends); i++)
+        if (display->states[i] && backends[i]->let_go)
+            backends[i]->let_go(display->states[i]);
+}
+
+void display_set_lent(struct display *display, bool lent)
+{
+    if (display->lent == lent)
+        return;
+    display->lent = lent;
+    if (lent)
+        let_go(display);
+    display_update_soon(display);
+}
+
+bool display_probe(const struct display_spec *spec, struct error *error)
+{
+    struct udev *udev = udev_new();
+    if (!udev)
+        return error_set(error, "out of memory");
+    enum probe_result result = PROBE_ABSENT;
+    error_set(error, "no screen is connected");
+    for (size_t i = 0; i < COUNT_OF(backends) && result == PROBE_ABSENT; i++)
+        if (backend_serves(backends[i], spec))
+            result = backends[i]->probe(udev, spec, error);
+    udev_unref(udev);
+    return result == PROBE_USABLE;
+}
+
+void display_list(FILE *out)
+{
+    struct udev *udev = udev_new();
+    for (size_t i = 0; udev && i < COUNT_OF(backends); i++)
+        if (backends[i]->list)
+            backends[i]->list(udev, out);
+    udev_unref(udev);
+}

@@ -1,0 +1,164 @@
+#include "head.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+#include "util/log.h"
+
+#define BUSY_PAUSE (2 * MSEC)
+
+/* A pixel clock and the system's clock part by about 0.1 ms in this time. */
+#define EPOCH_LIFE SECOND
+
+static double period_of(const struct head *head)
+{
+    return (double)SECOND / head->output.refresh_hz;
+}
+
+/* Each tick is computed from the epoch, so rounding to microseconds never adds up. */
+static usec_t tick_after(const struct head *head, usec_t epoch, usec_t time)
+{
+    double period = period_of(head);
+    if (head->shown)
+        time = MAX_OF(time, head->shown + (usec_t)(period / 2));
+    double count = floor(((double)(time - epoch) + 0.5) / period) + 1;
+    return epoch + llround(count * period);
+}
+
+static void enter(struct head *head, enum head_state state, usec_t wake)
+{
+    head->state = state;
+    if (wake)
+        sd_event_source_set_time(head->timer, (uint64_t)wake);
+    sd_event_source_set_enabled(head->timer, wake ? SD_EVENT_ONESHOT : SD_EVENT_OFF);
+}
+
+static void offer(struct head *head)
+{
+    enter(head, HEAD_FLIPPING, head->patience ? clock_now() + head->patience : 0);
+    head->backend->present(head, &head->damage);
+}
+
+static void report_shown(struct head *head, usec_t time)
+{
+    struct display *display = head->display;
+    head->shown = time;
+    head->back = (head->back + 1) % head->buffer_count;
+    enter(head, HEAD_IDLE, 0);
+    display->listener.shown(display->data, &head->output, time);
+}
+
+static int on_timer(sd_event_source *source, uint64_t time, void *data)
+{
+    (void)source, (void)time;
+    struct head *head = data;
+    if (head->state == HEAD_PACING)
+        report_shown(head, head->due);
+    else if (head->state == HEAD_BUSY)
+        offer(head);
+    else
+        head_fail(head, "a page flip never completed");
+    return 0;
+}
+
+bool head_start(struct head *head, struct display *display, const struct backend *backend)
+{
+    if (sd_event_add_time(display->loop, &head->timer, CLOCK_MONOTONIC, 0, 1, on_timer, head) < 0)
+        return false;
+    /* After the devices' own events, so that a flip that is merely unread has not timed out. */
+    sd_event_source_set_priority(head->timer, DISPLAY_PRIORITY + 1);
+    enter(head, HEAD_IDLE, 0);
+    head->output.backend = backend->name;
+    head->display = display;
+    head->backend = backend;
+    head->epoch = clock_now();
+
+    struct head **link = &display->heads;
+    while (*link)
+        link = &(*link)->next;
+    *link = head;
+    return true;
+}
+
+void head_finish(struct head *head)
+{
+    struct display *display = head->display;
+    if (!display)
+        return;
+    enter(head, HEAD_LOST, 0);
+    if (head->announced && !display->closing)
+        display->listener.removed(display->data, &head->output);
+
+    struct head **link = &display->heads;
+    while (*link != head)
+        link = &(*link)->next;
+    *link = head->next;
+    sd_event_source_unref(head->timer);
+}
+
+void head_flipped(struct head *head, usec_t time, bool vblank)
+{
+    if (head->state != HEAD_FLIPPING)
+        return;
+    if (vblank && (double)(time - head->shown) > period_of(head) * 0.75) {
+        head->epoch = time;
+        report_shown(head, time);
+        return;
+    }
+    head->due = tick_after(head, head->epoch, MAX_OF(time, head->presented));
+    enter(head, HEAD_PACING, head->due);
+}
+
+void head_busy(struct head *head)
+{
+    usec_t now = clock_now();
+    if (head->patience && now - head->presented > head->patience)
+        head_fail(head, "the device stays too busy to take a frame");
+    else
+        enter(head, HEAD_BUSY, now + BUSY_PAUSE);
+}
+
+void head_lose(struct head *head)
+{
+    enter(head, HEAD_LOST, 0);
+    display_update_soon(head->display);
+}
+
+void head_fail(struct head *head, const char *format, ...)
+{
+    if (head->state == HEAD_LOST)
+        return;
+    struct error cause;
+    va_list args;
+    va_start(args, format);
+    vsnprintf(cause.text, sizeof(cause.text), format, args);
+    va_end(args);
+    log_warning("%s: %s", head->output.connector, cause.text);
+    head->display->sections[head->output.section].explained = true;
+    head_lose(head);
+}
+
+const struct surface *output_buffer(struct output *output)
+{
+    struct head *head = (struct head *)output;
+    return head->state == HEAD_IDLE ? &head->buffers[head->back] : NULL;
+}
+
+void output_present(struct output *output, const struct damage *damage)
+{
+    struct head *head = (struct head *)output;
+    if (head->state != HEAD_IDLE)
+        return;
+    head->damage = *damage;
+    head->presented = clock_now();
+    offer(head);
+}
+
+usec_t output_next_refresh(const struct output *output, usec_t time)
+{
+    const struct head *head = (const struct head *)output;
+    usec_t vblank = 0;
+    if (head->backend->last_vblank && clock_now() - head->epoch > EPOCH_LIFE)
+        vblank = head->backend->last_vblank(head);
+    return tick_after(head, vblank ? vblank : head->epoch, time);
+}

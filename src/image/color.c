@@ -1,0 +1,126 @@
+#include "color.h"
+
+#include <lcms2.h>
+#include <stdlib.h>
+
+/* Multiplies all four bytes by factor / 255, rounded. */
+static uint32_t pixel_times(uint32_t pixel, uint32_t factor)
+{
+    uint32_t even = (pixel & 0x00ff00ff) * factor + 0x00800080;
+    uint32_t odd = (pixel >> 8 & 0x00ff00ff) * factor + 0x00800080;
+    even = (even + (even >> 8 & 0x00ff00ff)) >> 8 & 0x00ff00ff;
+    odd = (odd + (odd >> 8 & 0x00ff00ff)) & 0xff00ff00;
+    return even | odd;
+}
+
+void color_premultiply(uint32_t *pixels, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (pixels[i] < 0xff000000)
+            pixels[i] = pixel_times(pixels[i] | 0xff000000, pixels[i] >> 24);
+}
+
+uint32_t color_over(uint32_t top, uint32_t under)
+{
+    return top + pixel_times(under | 0xff000000, 255 - (top >> 24));
+}
+
+void color_from_inks(uint32_t *pixels, int count)
+{
+    for (int i = 0; i < count; i++) {
+        uint32_t rgb = __builtin_bswap32(pixels[i]) >> 8;
+        pixels[i] = 0xff000000 | pixel_times(rgb, pixels[i] >> 24);
+    }
+}
+
+/* The filter's overshoot can leave a colour above its alpha, which would overflow when laid over.
+ */
+static void settle_alpha(uint32_t *pixels, int count, bool divide)
+{
+    for (int i = 0; i < count; i++) {
+        uint8_t *pixel = (uint8_t *)&pixels[i];
+        int alpha = pixel[ALPHA];
+        if (alpha == 255)
+            continue;
+        for (int c = 0; c < ALPHA; c++) {
+            int value = MIN_OF(pixel[c], alpha);
+            pixel[c] = divide && alpha ? (value * 255 + alpha / 2) / alpha : value;
+        }
+    }
+}
+
+static void transform_pixels(const struct color *color, uint32_t *pixels, int count)
+{
+    /* lcms leaves the fourth byte of each pixel as it was. */
+    cmsDoTransform(color->transform, pixels, pixels, count);
+}
+
+/*
+ * The many sRGB profiles in circulation differ by rounding. Converting from one would take time
+ * and move pixels by a level.
+ */
+static bool changes_nothing(const struct color *color)
+{
+    enum { STEPS = 16, COUNT = STEPS * STEPS * STEPS };
+    uint32_t before[COUNT], after[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++) {
+        uint32_t rgb = (i / STEPS / STEPS << 16 | i / STEPS % STEPS << 8 | i % STEPS) * 17;
+        before[i] = after[i] = color->grey ? i % 256 * 0x010101 : rgb;
+    }
+    transform_pixels(color, after, COUNT);
+    int far = 0;
+    for (size_t i = 0; i < sizeof(before); i++)
+        far += abs(((uint8_t *)before)[i] - ((uint8_t *)after)[i]) > 1;
+    /* A primary that is off in its fourth digit moves a few values near black by more. */
+    return far < COUNT / 50;
+}
+
+void color_init(struct color *color, const struct source *source)
+{
+    *color = (struct color){.model = source->model};
+    cmsHPROFILE from = NULL;
+    if (source->profile)
+        from = cmsOpenProfileFromMem(source->profile, source->profile_size);
+    if (!from)
+        return;
+    bool inks = source->model == MODEL_CMYK;
+    color->grey = !inks && cmsGetColorSpace(from) == cmsSigGrayData;
+    cmsUInt32Number layout = inks          ? TYPE_CMYK_8_REV
+                             : color->grey ? TYPE_GRAY_8 | EXTRA_SH(3)
+                                           : TYPE_BGRA_8;
+    cmsHPROFILE to = cmsCreate_sRGBProfile();
+    /* Without this flag lcms samples a grey curve at 33 points, which is wrong near black. */
+    cmsUInt32Number flags = color->grey ? cmsFLAGS_NOOPTIMIZE : 0;
+    if (to) {
+        color->transform =
+            cmsCreateTransform(from, layout, to, TYPE_BGRA_8, INTENT_PERCEPTUAL, flags);
+        cmsCloseProfile(to);
+    }
+    cmsCloseProfile(from);
+    if (color->transform && !inks && changes_nothing(color))
+        color_finish(color);
+}
+
+void color_finish(struct color *color)
+{
+    if (color->transform)
+        cmsDeleteTransform(color->transform);
+    color->transform = NULL;
+}
+
+void color_convert(const struct color *color, uint32_t *pixels, int count)
+{
+    if (color->model == MODEL_ALPHA)
+        settle_alpha(pixels, count, color->transform);
+    if (!color->transform) {
+        if (color->model == MODEL_CMYK)
+            color_from_inks(pixels, count);
+        return;
+    }
+    transform_pixels(color, pixels, count);
+    if (color->model == MODEL_ALPHA)
+        color_premultiply(pixels, count);
+    else
+        for (int i = 0; i < count; i++)
+            pixels[i] |= 0xff000000;
+}

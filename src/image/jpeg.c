@@ -1,0 +1,153 @@
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+#include "orient.h"
+
+/*
+ * Scaling in the DCT is a box filter, so it stops short of the final size by at least this much
+ * and leaves the rest to a filter that does not alias.
+ */
+#define HEADROOM 1.3
+
+struct jpeg {
+    struct jpeg_decompress_struct info; /* first, so that callbacks find the rest */
+    struct jpeg_error_mgr errors;
+    struct jpeg_progress_mgr progress;
+    jmp_buf escape;
+    struct error *error;
+    bool ended;       /* the decoder has asked for bytes past the end */
+    bool may_run_out; /* it will complain again if it needed them */
+};
+
+static void on_error(j_common_ptr common)
+{
+    struct jpeg *jpeg = (struct jpeg *)common;
+    char message[JMSG_LENGTH_MAX];
+    common->err->format_message(common, message);
+    if (jpeg->ended)
+        error_set(jpeg->error, SOURCE_TRUNCATED);
+    else if (common->err->msg_code == JERR_OUT_OF_MEMORY)
+        error_set(jpeg->error, SOURCE_NO_MEMORY);
+    else if (common->err->msg_code == JERR_BAD_PRECISION)
+        error_set(jpeg->error, "%d-bit JPEG is not supported", common->err->msg_parm.i[0]);
+    else if (common->err->msg_code == JERR_IMAGE_TOO_BIG)
+        error_set(jpeg->error, "the picture is past the limit of %d pixels on a side",
+                  SOURCE_SIDE_LIMIT);
+    else
+        error_set(jpeg->error, "cannot decode the JPEG: %s", message);
+    longjmp(jpeg->escape, 1);
+}
+
+/* libjpeg only warns where it makes up pixels. A missing end marker alone harms nothing. */
+static void on_message(j_common_ptr common, int level)
+{
+    struct jpeg *jpeg = (struct jpeg *)common;
+    int code = common->err->msg_code;
+    if (level >= 0)
+        return;
+    jpeg->ended |= code == JWRN_JPEG_EOF;
+    if ((jpeg->ended && !jpeg->may_run_out) || code == JWRN_HIT_MARKER ||
+        code == JWRN_MUST_RESYNC || code == JWRN_HUFF_BAD_CODE || code == JWRN_ARITH_BAD_CODE)
+        on_error(common);
+}
+
+static void on_progress(j_common_ptr common)
+{
+    struct jpeg *jpeg = (struct jpeg *)common;
+    if (jpeg->info.input_scan_number > SOURCE_SCAN_LIMIT) {
+        error_set(jpeg->error, "the JPEG is past the limit of %d scans", SOURCE_SCAN_LIMIT);
+        longjmp(jpeg->escape, 1);
+    }
+}
+
+static void read_markers(struct source *source, struct jpeg *jpeg)
+{
+    for (jpeg_saved_marker_ptr at = jpeg->info.marker_list; at; at = at->next) {
+        if (at->marker == JPEG_APP0 + 1 && at->data_length > 6 && !memcmp(at->data, "Exif", 5)) {
+            source->orientation = orient_from_exif(at->data, at->data_length);
+            break;
+        }
+    }
+    JOCTET *profile;
+    unsigned size;
+    if (jpeg_read_icc_profile(&jpeg->info, &profile, &size)) {
+        source->profile = profile;
+        source->profile_size = size;
+    }
+}
+
+static bool open_jpeg(struct source *source, struct error *error)
+{
+    source->state = calloc(1, sizeof(struct jpeg));
+    struct jpeg *const jpeg = source->state;
+    if (!jpeg)
+        return error_set(error, SOURCE_NO_MEMORY);
+    jpeg->info.err = jpeg_std_error(&jpeg->errors);
+    jpeg->errors.error_exit = on_error;
+    jpeg->errors.emit_message = on_message;
+    jpeg->progress.progress_monitor = on_progress;
+    jpeg->error = error;
+    if (setjmp(jpeg->escape))
+        return false;
+    jpeg_create_decompress(&jpeg->info);
+    jpeg->info.progress = &jpeg->progress;
+    jpeg_stdio_src(&jpeg->info, source->file);
+    jpeg_save_markers(&jpeg->info, JPEG_APP0 + 1, 0xffff);
+    jpeg_save_markers(&jpeg->info, JPEG_APP0 + 2, 0xffff);
+    jpeg_read_header(&jpeg->info, TRUE);
+    read_markers(source, jpeg);
+    jpeg->may_run_out = !jpeg->info.arith_code && !jpeg_has_multiple_scans(&jpeg->info);
+    return source_set_size(source, jpeg->info.image_width, jpeg->info.image_height, error);
+}
+
+static bool start_jpeg(struct source *source, struct source_request request, struct error *error)
+{
+    struct jpeg *jpeg = source->state;
+    struct jpeg_decompress_struct *info = &jpeg->info;
+    jpeg->error = error;
+    if (setjmp(jpeg->escape))
+        return false;
+
+    /* Only halvings have SIMD code. */
+    double needed = MAX_OF(request.scale.x, request.scale.y) * HEADROOM;
+    info->scale_num = info->scale_denom = 1;
+    while (info->scale_denom < 8 && needed * info->scale_denom * 2 <= 1)
+        info->scale_denom *= 2;
+    source->model = info->out_color_space == JCS_CMYK ? MODEL_CMYK : MODEL_OPAQUE;
+    if (source->model != MODEL_CMYK)
+        info->out_color_space = JCS_EXT_BGRA;
+    jpeg_start_decompress(info);
+    source->rows = (struct size){(int)info->output_width, (int)info->output_height};
+    source->scale = (struct point){1.0 / info->scale_denom, 1.0 / info->scale_denom};
+    return true;
+}
+
+static bool read_jpeg(struct source *source, void *row, struct error *error)
+{
+    struct jpeg *jpeg = source->state;
+    jpeg->error = error;
+    if (setjmp(jpeg->escape))
+        return false;
+    JSAMPROW bytes = row;
+    jpeg_read_scanlines(&jpeg->info, &bytes, 1);
+    /* Adobe's files hold inverted inks, as MODEL_CMYK does. */
+    if (source->model == MODEL_CMYK && !jpeg->info.saw_Adobe_marker)
+        for (int i = 0; i < source->rows.width * CHANNELS; i++)
+            bytes[i] = ~bytes[i];
+    return true;
+}
+
+static void close_jpeg(struct source *source)
+{
+    struct jpeg *jpeg = source->state;
+    jpeg_destroy_decompress(&jpeg->info);
+    free(jpeg);
+}
+
+const struct decoder jpeg_decoder = {open_jpeg, start_jpeg, read_jpeg, close_jpeg};

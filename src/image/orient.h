@@ -1,0 +1,30 @@
+/* EXIF orientations. Rows are scaled as they are stored, and turned as they are written. */
+#pragma once
+
+#include "source.h"
+
+/* 1 unless the block says otherwise. It may start with "Exif\0\0" or with the TIFF header. */
+int orient_from_exif(const uint8_t *exif, size_t size);
+
+/* The same for a block in the source's file. */
+int orient_from_file(const struct source *source, int64_t offset, size_t size);
+
+/* The stored picture is mirrored first, and then its axes are swapped, to stand upright. */
+struct orient {
+    bool mirror_x, mirror_y, swap;
+};
+
+struct orient orient_of(int orientation);
+
+/* From stored to upright, and back. */
+static inline struct size orient_size(struct orient orient, struct size size)
+{
+    return size_turned(size, orient.swap ? 90 : 0);
+}
+
+/* The stored pixel (x, y) is element first + x * across + y * down of an upright array. */
+struct walk {
+    ptrdiff_t first, across, down;
+};
+
+struct walk orient_walk(struct orient orient, struct size stored, size_t stride);

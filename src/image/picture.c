@@ -1,0 +1,111 @@
+#include "picture.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "color.h"
+#include "orient.h"
+#include "scaler.h"
+
+/* Along one upright axis: which part of the picture goes where on the screen. */
+struct placing {
+    struct span from;
+    int at, length;
+};
+
+static struct placing place(int picture, int screen, double scale)
+{
+    int length = (int)MAX_OF(lround(MIN_OF(picture * scale, INT32_MAX)), 1);
+    if (length <= screen)
+        return (struct placing){{0, picture}, (screen - length) / 2, length};
+    double seen = screen / scale, start = (picture - seen) / 2;
+    return (struct placing){{scale == 1 ? floor(start) : start, seen}, 0, screen};
+}
+
+static struct point fit_scale(enum fit fit, struct size picture, struct size screen)
+{
+    double x = (double)screen.width / picture.width, y = (double)screen.height / picture.height;
+    if (fit == FIT_STRETCH)
+        return (struct point){x, y};
+    double both = fit == FIT_CENTER ? 1 : fit == FIT_COVER ? MAX_OF(x, y) : MIN_OF(x, y);
+    return (struct point){both, both};
+}
+
+static struct span span_stored(struct span span, int side, bool mirror, double scale)
+{
+    double start = mirror ? side - span.start - span.length : span.start;
+    return (struct span){start * scale, span.length * scale};
+}
+
+struct drawing {
+    struct source *source;
+    struct color color;
+    uint32_t *pixels;
+    struct walk walk;
+    int width;
+};
+
+static bool drawing_pull(void *data, uint32_t *row, struct error *error)
+{
+    struct source *source = ((struct drawing *)data)->source;
+    if (!source->decoder->read(source, row, error))
+        return false;
+    /* So that the colour of an invisible pixel does not bleed into its neighbours. */
+    if (source->model == MODEL_ALPHA)
+        color_premultiply(row, source->rows.width);
+    return true;
+}
+
+static void drawing_push(void *data, uint32_t *row, int y)
+{
+    const struct drawing *drawing = data;
+    uint32_t *out = drawing->pixels + drawing->walk.first + y * drawing->walk.down;
+    ptrdiff_t step = drawing->walk.across;
+    int width = drawing->width;
+    color_convert(&drawing->color, row, width);
+    if (drawing->source->model == MODEL_ALPHA)
+        for (int x = 0; x < width; x++)
+            out[x * step] = color_over(row[x], out[x * step]);
+    else if (step == 1)
+        memcpy(out, row, width * sizeof(*row));
+    else
+        for (int x = 0; x < width; x++)
+            out[x * step] = row[x];
+}
+
+bool picture_draw(struct source *source, enum fit fit, const struct frame *out,
+                  struct rect *covered, struct error *error)
+{
+    struct orient orient = orient_of(source->orientation);
+    struct size upright = orient_size(orient, source->size);
+    struct point scale = fit_scale(fit, upright, out->size);
+    struct placing across = place(upright.width, out->size.width, scale.x);
+    struct placing down = place(upright.height, out->size.height, scale.y);
+    *covered = (struct rect){across.at, down.at, across.length, down.length};
+
+    struct placing x = orient.swap ? down : across, y = orient.swap ? across : down;
+    struct source_request request = {.scale = {x.length / x.from.length, y.length / y.from.length}};
+    if (!source->decoder->start(source, request, error))
+        return false;
+
+    struct size stored = {x.length, y.length};
+    struct drawing drawing = {
+        .source = source,
+        .pixels = frame_part(out, *covered).pixels,
+        .walk = orient_walk(orient, stored, out->stride),
+        .width = stored.width,
+    };
+    struct scaler_job job = {
+        .in = source->rows,
+        .out = stored,
+        .x = span_stored(x.from, source->size.width, orient.mirror_x, source->scale.x),
+        .y = span_stored(y.from, source->size.height, orient.mirror_y, source->scale.y),
+        .data = &drawing,
+        .pull = drawing_pull,
+        .push = drawing_push,
+    };
+    color_init(&drawing.color, source);
+    bool ok = scaler_run(&job, error);
+    color_finish(&drawing.color);
+    return ok;
+}

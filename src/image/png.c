@@ -1,0 +1,138 @@
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "orient.h"
+
+struct png {
+    png_structp reader;
+    png_infop info;
+    struct error *error;
+    uint8_t *whole; /* an interlaced picture, which has no complete row before its last pass */
+    size_t row_bytes;
+    int y;
+};
+
+static void on_error(png_structp reader, png_const_charp message)
+{
+    struct source *source = png_get_error_ptr(reader);
+    struct png *png = source->state;
+    if (feof(source->file))
+        error_set(png->error, SOURCE_TRUNCATED);
+    else
+        error_set(png->error, "cannot decode the PNG: %s", message);
+    png_longjmp(reader, 1);
+}
+
+static void on_warning(png_structp reader, png_const_charp message)
+{
+    (void)reader;
+    (void)message;
+}
+
+/* Some programs write eXIf after the pixels, where libpng would come upon it too late. */
+static int find_orientation(const struct source *source)
+{
+    uint8_t chunk[8];
+    for (int64_t at = 8; source_read_at(source, at, chunk, sizeof(chunk));) {
+        uint32_t length = png_get_uint_32(chunk);
+        if (memcmp(chunk + 4, "eXIf", 4) == 0)
+            return orient_from_file(source, at + 8, length);
+        if (memcmp(chunk + 4, "IEND", 4) == 0 || chunk[4] < 'A')
+            break;
+        at += (int64_t)length + 12;
+    }
+    return 1;
+}
+
+static bool open_png(struct source *source, struct error *error)
+{
+    source->state = calloc(1, sizeof(struct png));
+    struct png *const png = source->state;
+    if (!png)
+        return error_set(error, SOURCE_NO_MEMORY);
+    png->error = error;
+    png->reader = png_create_read_struct(PNG_LIBPNG_VER_STRING, source, on_error, on_warning);
+    png->info = png_create_info_struct(png->reader);
+    if (!png->info)
+        return error_set(error, SOURCE_NO_MEMORY);
+    if (setjmp(png_jmpbuf(png->reader)))
+        return false;
+    png_init_io(png->reader, source->file);
+    png_set_user_limits(png->reader, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    /* Text chunks can inflate to any size, and nothing here needs them. */
+    png_set_keep_unknown_chunks(png->reader, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_keep_unknown_chunks(png->reader, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "iCCP",
+                                1);
+    png_read_info(png->reader, png->info);
+
+    png_charp name;
+    png_bytep profile;
+    png_uint_32 size;
+    int compression;
+    if (png_get_iCCP(png->reader, png->info, &name, &compression, &profile, &size) &&
+        !source_set_profile(source, profile, size, error))
+        return false;
+    source->deep = png_get_bit_depth(png->reader, png->info) == 16;
+    source->orientation = find_orientation(source);
+    return source_set_size(source, png_get_image_width(png->reader, png->info),
+                           png_get_image_height(png->reader, png->info), error);
+}
+
+static bool read_interlaced(struct source *source, int passes)
+{
+    struct png *png = source->state;
+    png->whole = calloc(source->size.height, png->row_bytes);
+    if (!png->whole)
+        return error_set(png->error, SOURCE_NO_MEMORY);
+    for (int pass = 0; pass < passes; pass++)
+        for (int y = 0; y < source->size.height; y++)
+            png_read_row(png->reader, png->whole + y * png->row_bytes, NULL);
+    return true;
+}
+
+static bool start_png(struct source *source, struct source_request request, struct error *error)
+{
+    struct png *png = source->state;
+    png->error = error;
+    if (setjmp(png_jmpbuf(png->reader)))
+        return false;
+    bool alpha = png_get_color_type(png->reader, png->info) & PNG_COLOR_MASK_ALPHA ||
+                 png_get_valid(png->reader, png->info, PNG_INFO_tRNS);
+    source->model = alpha ? MODEL_ALPHA : MODEL_OPAQUE;
+    png_set_expand(png->reader);
+    png_set_gray_to_rgb(png->reader);
+    png_set_bgr(png->reader);
+    png_set_add_alpha(png->reader, 0xffff, PNG_FILLER_AFTER);
+    if (request.deep)
+        png_set_swap(png->reader);
+    else
+        png_set_scale_16(png->reader);
+    int passes = png_set_interlace_handling(png->reader);
+    png_read_update_info(png->reader, png->info);
+    png->row_bytes = png_get_rowbytes(png->reader, png->info);
+    return passes == 1 || read_interlaced(source, passes);
+}
+
+static bool read_png(struct source *source, void *row, struct error *error)
+{
+    struct png *png = source->state;
+    png->error = error;
+    if (setjmp(png_jmpbuf(png->reader)))
+        return false;
+    if (png->whole)
+        memcpy(row, png->whole + png->y++ * png->row_bytes, png->row_bytes);
+    else
+        png_read_row(png->reader, row, NULL);
+    return true;
+}
+
+static void close_png(struct source *source)
+{
+    struct png *png = source->state;
+    png_destroy_read_struct(&png->reader, &png->info, NULL);
+    free(png->whole);
+    free(png);
+}
+
+const struct decoder png_decoder = {open_png, start_png, read_png, close_png};

@@ -1,0 +1,30 @@
+/* The scaler's inner loops: weighted sums of bytes, rounded and clamped to bytes. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define WEIGHT_BITS 14
+
+/* Every count of taps is a multiple of this. */
+#define WEIGH_TAPS 2
+
+/* Rows are read and written in blocks of this many bytes, so they need that much slack. */
+#define WEIGH_BLOCK 32
+
+/* Output i is the sum over t of input first[i] + t, times weights[i * taps + t]. */
+struct filter {
+    int count, taps;
+    int *first;
+    int16_t *weights;
+};
+
+struct weigh {
+    void (*down)(uint8_t *out, const uint8_t *const *rows, const int16_t *weights, int taps,
+                 size_t bytes);
+    void (*across)(uint8_t *out, const uint8_t *row, const struct filter *filter);
+};
+
+/* The reference, and the fastest that this CPU runs. They give the same bytes. */
+extern const struct weigh weigh_plain;
+const struct weigh *weigh_best(void);

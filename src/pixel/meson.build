@@ -1,4 +1,27 @@
+# Only a kernel's own file gets its instruction set's flags: the rest must run on any CPU.
+simd_flags = {}
+if host_machine.cpu_family() in ['x86', 'x86_64']
+  simd_flags = {'sse2': ['-msse2'], 'avx2': ['-mavx2']}
+elif host_machine.cpu_family() == 'aarch64'
+  simd_flags = {'neon': []}
+elif cc.get_define('__ARM_PCS_VFP') != ''
+  simd_flags = {'neon': ['-march=armv7-a', '-mfpu=neon']}
+endif
+
+simd_kernels = []
+foreach simd, flags : simd_flags
+  simd_kernels += static_library('pixel-' + simd, 'kernel_@0@.c'.format(simd),
+    c_args: flags,
+    dependencies: spec_dep,
+  )
+endforeach
+
 pixel_dep = declare_dependency(
-  link_with: static_library('pixel', files('frame.c'), dependencies: spec_dep),
+  link_with: static_library('pixel',
+    files('blend.c', 'blender.c', 'damage.c', 'frame.c', 'kernel.c', 'kernel_c.c', 'paint.c',
+          'pool.c', 'recipe.c', 'renderer.c', 'tile.c'),
+    link_with: simd_kernels,
+    dependencies: [spec_dep, threads],
+  ),
   dependencies: [spec_dep, threads],
 )

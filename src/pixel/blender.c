@@ -1,0 +1,118 @@
+#include "pixel/renderer.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "paint.h"
+#include "pool.h"
+
+/* Beyond this, memory is the limit on any machine that drives a sign. */
+#define AUTO_THREADS 4
+
+/* Rows of tiles that a thread takes at a time: few, since a front may lie in a small part. */
+#define BAND_ROWS (32 / TILE_HEIGHT)
+
+/* Less work than this is done sooner than another thread wakes up. */
+#define TILES_PER_THREAD (128 * 1024 / TILE_WIDTH / TILE_HEIGHT)
+
+struct blender {
+    enum simd simd;
+    const struct kernels *kernels;
+    struct pool *pool;
+    struct workspace *workspaces;
+};
+
+struct banded_job {
+    const struct paint_job *paint;
+    struct workspace *workspaces;
+};
+
+bool simd_supported(enum simd simd)
+{
+    return simd == SIMD_AUTO || kernels_for(simd);
+}
+
+static enum simd best_simd(void)
+{
+    static const enum simd ranking[] = {SIMD_NEON, SIMD_AVX2, SIMD_SSE2};
+    for (size_t i = 0; i < COUNT_OF(ranking); i++)
+        if (kernels_for(ranking[i]))
+            return ranking[i];
+    return SIMD_NONE;
+}
+
+static int auto_threads(void)
+{
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof(cores), &cores) < 0)
+        return 1;
+    return MIN_OF(CPU_COUNT(&cores), AUTO_THREADS);
+}
+
+struct blender *blender_create(enum simd simd, int threads, struct error *error)
+{
+    if (!simd_supported(simd)) {
+        error_set(error, "this CPU has no %s; the best that it has is %s", simd_name(simd),
+                  simd_name(best_simd()));
+        return NULL;
+    }
+    threads = threads > 0 ? MIN_OF(threads, THREADS_LIMIT) : auto_threads();
+    size_t bytes = threads * sizeof(struct workspace);
+    struct blender *blender = calloc(1, sizeof(*blender));
+    if (!blender || !(blender->workspaces = aligned_alloc(_Alignof(struct workspace), bytes))) {
+        error_set(error, "out of memory");
+        free(blender);
+        return NULL;
+    }
+    /* Now, so that no frame takes the page faults. */
+    explicit_bzero(blender->workspaces, bytes);
+    blender->simd = simd == SIMD_AUTO ? best_simd() : simd;
+    blender->kernels = kernels_for(blender->simd);
+    blender->pool = pool_create(threads, error);
+    if (!blender->pool) {
+        blender_destroy(blender);
+        return NULL;
+    }
+    return blender;
+}
+
+void blender_destroy(struct blender *blender)
+{
+    if (!blender)
+        return;
+    pool_destroy(blender->pool);
+    free(blender->workspaces);
+    free(blender);
+}
+
+enum simd blender_simd(const struct blender *blender)
+{
+    return blender->simd;
+}
+
+const struct kernels *blender_kernels(const struct blender *blender)
+{
+    return blender->kernels;
+}
+
+static void paint_band(const void *data, int band, int worker)
+{
+    const struct banded_job *job = data;
+    paint_rows(job->paint, &job->workspaces[worker], band * BAND_ROWS, BAND_ROWS);
+}
+
+void blender_paint(struct blender *blender, const struct paint_job *job, int tiles)
+{
+    int rows = tile_grid_of(job->to->size).rows;
+    pool_run(blender->pool, tiles / TILES_PER_THREAD, paint_band,
+             &(struct banded_job){job, blender->workspaces}, (rows + BAND_ROWS - 1) / BAND_ROWS);
+}
+
+void blender_draw(struct blender *blender, const struct blend *blend, const struct surface *to)
+{
+    struct recipe recipe = recipe_of(blend);
+    struct tile_grid grid = tile_grid_of(to->size);
+    blender_paint(blender, &(struct paint_job){blender->kernels, &recipe, to, NULL, NULL},
+                  grid.rows * grid.columns);
+}

@@ -1,0 +1,7 @@
+/* Sums up changed tiles in a few rectangles. */
+#pragma once
+
+#include "pixel/surface.h"
+
+/* `changed` has one entry for each group of the screen's tile grid. */
+void damage_from_tiles(struct damage *damage, const uint64_t *changed, struct size size);

@@ -1,0 +1,66 @@
+/* The inner loops, one table for each instruction set. */
+#pragma once
+
+#include "pixel/surface.h"
+#include "recipe.h"
+#include "spec/simd.h"
+#include "tile.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* A frame's rows from some row on, or one tile's width of a colour that stands for all of them. */
+struct source {
+    const uint32_t *pixels;
+    size_t stride; /* 0 for a colour */
+    size_t x_mask; /* 0 for a colour, else all ones */
+};
+
+/*
+ * Some of the tiles in a few rows. A list of columns, unlike a list of runs, gives the loop no
+ * branch that depends on the mask's shape.
+ */
+struct strip {
+    struct source before, after;
+    const uint16_t *mask; /* NULL where the operation reads none */
+    size_t mask_stride;
+    uint8_t *to;
+    size_t pitch;
+    const uint16_t *columns; /* each tile's first x, rising */
+    int count, rows;
+    int ahead;   /* prefetch this many rows further down; they exist */
+    bool stream; /* the tiles are aligned to 64 bytes, and may go past the cache */
+};
+
+typedef void kernel_fn(const struct recipe *recipe, const struct strip *strip);
+
+/* No pointer needs any alignment, and the target is never read. */
+struct kernels {
+    kernel_fn *blend[OP_COUNT];
+
+    /* `before` as RGB565; the strip starts at row `y` of the screen. */
+    void (*pack_rgb565)(const struct strip *strip, int y);
+
+    /* Bit i is set where values[i] >= limit. */
+    uint64_t (*at_least)(const uint16_t values[GROUP_TILES], uint16_t limit);
+
+    /* Makes this thread's streamed stores visible. NULL where there are none. */
+    void (*flush)(void);
+};
+
+extern const struct kernels kernels_c, kernels_sse2, kernels_avx2, kernels_neon;
+
+/* NULL where this CPU lacks the set, and for SIMD_AUTO. */
+const struct kernels *kernels_for(enum simd simd);
+
+/* Ordered dither, in sixteenths of a step, by y % 4 and x % 4. */
+static const uint8_t dither_matrix[4][4] = {
+    {0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
+
+/* What a matrix entry adds to the bytes of a pixel on its way to RGB565. */
+static inline int dither_rgb565(int entry)
+{
+    return (entry >> 1) * 0x010001 + (entry >> 2) * 0x000100;
+}
+
+/* The reference conversion, for any format: `count` pixels that start a tile in row `y`. */
+void pack_pixels(struct pixel_format format, const uint32_t *from, uint8_t *to, int count, int y);

@@ -1,0 +1,82 @@
+/* The reference kernels, which run on any CPU. */
+#include "kernel.h"
+
+#include <string.h>
+
+struct constants {
+    struct recipe recipe;
+};
+
+ALWAYS_INLINE struct constants constants_of(const struct recipe *recipe)
+{
+    return (struct constants){*recipe};
+}
+
+ALWAYS_INLINE void blend_tile(enum operation operation, const struct constants *constants,
+                              const uint32_t *before, const uint32_t *after, const uint16_t *mask,
+                              uint8_t *to, bool stream)
+{
+    (void)stream;
+    uint32_t tile[TILE_WIDTH];
+    for (int x = 0; x < TILE_WIDTH; x++)
+        tile[x] = recipe_pixel(&constants->recipe, operation, before[x], after[x],
+                               operation >= OP_HARD ? mask[x] : 0);
+    memcpy(to, tile, sizeof(tile));
+}
+
+/*
+ * Subtracting the high bits undoes the panel's widening of a narrow channel, so every colour that
+ * it can show, black and white among them, comes out flat, and the sum cannot overflow.
+ */
+ALWAYS_INLINE uint32_t pack_channel(struct pixel_channel channel, uint32_t value, unsigned dither)
+{
+    if (channel.bits >= 8)
+        return value * 0x01010101U >> (32 - channel.bits) << channel.shift;
+    unsigned lost = 8 - channel.bits;
+    return (value - (value >> channel.bits) + (dither << lost >> 4)) >> lost << channel.shift;
+}
+
+ALWAYS_INLINE void pack_as(struct pixel_format format, const uint32_t *from, uint8_t *to, int count,
+                           int y)
+{
+    uint8_t tile[TILE_WIDTH * 4 + 4];
+    for (int x = 0; x < count; x++) {
+        unsigned dither = dither_matrix[y & 3][x & 3];
+        uint32_t pixel = pack_channel(format.red, from[x] >> 16 & 0xff, dither) |
+                         pack_channel(format.green, from[x] >> 8 & 0xff, dither) |
+                         pack_channel(format.blue, from[x] & 0xff, dither);
+        memcpy(tile + x * format.bytes, &pixel, sizeof(pixel));
+    }
+    memcpy(to, tile, (size_t)count * format.bytes);
+}
+
+void pack_pixels(struct pixel_format format, const uint32_t *from, uint8_t *to, int count, int y)
+{
+    pack_as(format, from, to, count, y);
+}
+
+struct dither {
+    int y;
+};
+
+ALWAYS_INLINE struct dither dither_of(int y)
+{
+    return (struct dither){y};
+}
+
+ALWAYS_INLINE void pack_tile(const struct dither *dither, const uint32_t *from, uint8_t *to)
+{
+    pack_as(FORMAT_RGB565, from, to, TILE_WIDTH, dither->y);
+}
+
+static uint64_t at_least(const uint16_t values[GROUP_TILES], uint16_t limit)
+{
+    uint64_t bits = 0;
+    for (int i = GROUP_TILES - 1; i >= 0; i--)
+        bits = bits << 1 | (values[i] >= limit);
+    return bits;
+}
+
+#include "kernel_loop.h"
+
+const struct kernels kernels_c = {LOOP_KERNELS, .at_least = at_least};

@@ -1,0 +1,144 @@
+/* recipe.h in NEON, for AArch64 and ARMv7. */
+#include "kernel.h"
+
+#include <arm_neon.h>
+
+struct constants {
+    uint16x8_t front, beyond, width;
+    int16x8_t shift, scale;
+    uint8x16_t weight, halo[3];
+};
+
+ALWAYS_INLINE struct constants constants_of(const struct recipe *recipe)
+{
+    return (struct constants){
+        vdupq_n_u16(recipe->front),
+        vdupq_n_u16(recipe->beyond),
+        vdupq_n_u16(recipe->width),
+        vdupq_n_s16(recipe->shift - 1),
+        vdupq_n_s16(recipe->scale),
+        vdupq_n_u8(recipe->weight),
+        {vdupq_n_u8(recipe->halo), vdupq_n_u8(recipe->halo >> 8), vdupq_n_u8(recipe->halo >> 16)},
+    };
+}
+
+ALWAYS_INLINE int16x8_t ramp_of(const struct constants *c, const uint16_t *mask)
+{
+    uint16x8_t depth = vqaddq_u16(vqsubq_u16(c->front, vld1q_u16(mask)), c->beyond);
+    depth = vshlq_u16(vminq_u16(depth, c->width), c->shift);
+    return vqdmulhq_s16(vreinterpretq_s16_u16(depth), c->scale);
+}
+
+ALWAYS_INLINE uint8x8_t weights_of(enum operation operation, int16x8_t ramp)
+{
+    if (operation == OP_LINEAR)
+        return vqrshrun_n_s16(ramp, 6);
+    if (operation == OP_HALO)
+        return vqrshrun_n_s16(vminq_s16(ramp, vsubq_s16(vdupq_n_s16(LINEAR_TOP), ramp)), 5);
+    int16x8_t u = vshlq_n_s16(ramp, 3);
+    return vqrshrun_n_s16(vqdmulhq_s16(vqdmulhq_s16(u, u), vsubq_s16(vdupq_n_s16(SMOOTH_PIVOT), u)),
+                          3);
+}
+
+ALWAYS_INLINE uint8x8_t halo_side(int16x8_t ramp)
+{
+    return vmovn_u16(vcgeq_s16(ramp, vdupq_n_s16(LINEAR_TOP / 2)));
+}
+
+ALWAYS_INLINE uint8x16_t mix(uint8x16_t a, uint8x16_t b, uint8x16_t weights)
+{
+    uint8x16_t rest = vmvnq_u8(weights);
+    uint16x8_t low = vmull_u8(vget_low_u8(a), vget_low_u8(rest));
+    uint16x8_t high = vmull_u8(vget_high_u8(a), vget_high_u8(rest));
+    low = vmlal_u8(low, vget_low_u8(b), vget_low_u8(weights));
+    high = vmlal_u8(high, vget_high_u8(b), vget_high_u8(weights));
+    return vcombine_u8(vaddhn_u16(low, vdupq_n_u16(255)), vaddhn_u16(high, vdupq_n_u16(255)));
+}
+
+/* Where a pixel's bytes are treated alike, they stay in the order that they have in memory. */
+ALWAYS_INLINE void blend_packed(enum operation operation, const struct constants *c,
+                                const uint8_t *before, const uint8_t *after, const uint16_t *mask,
+                                uint8_t *to)
+{
+    uint8x16_t out[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        out[i] = vld1q_u8(before + i * 16);
+        if (operation == OP_FADE) {
+            out[i] = mix(out[i], vld1q_u8(after + i * 16), c->weight);
+        } else if (operation == OP_HARD) {
+            uint16x8_t passed = vcleq_u16(vld1q_u16(mask + i / 2 * 8), c->front);
+            uint8x16_t wide = vreinterpretq_u8_u16(vzipq_u16(passed, passed).val[i % 2]);
+            out[i] = vbslq_u8(wide, vld1q_u8(after + i * 16), out[i]);
+        }
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        vst1q_u8(to + i * 16, out[i]);
+}
+
+/* One register for each channel: the weights need no spreading, and the top bytes no work. */
+ALWAYS_INLINE void blend_planar(enum operation operation, const struct constants *c,
+                                const uint8_t *before, const uint8_t *after, const uint16_t *mask,
+                                uint8_t *to)
+{
+    int16x8_t low = ramp_of(c, mask), high = ramp_of(c, mask + 8);
+    uint8x16_t weights = vcombine_u8(weights_of(operation, low), weights_of(operation, high));
+    uint8x16_t passed = vcombine_u8(halo_side(low), halo_side(high));
+    uint8x16x4_t a = vld4q_u8(before), b = vld4q_u8(after);
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        a.val[i] = operation == OP_HALO
+                       ? mix(vbslq_u8(passed, b.val[i], a.val[i]), c->halo[i], weights)
+                       : mix(a.val[i], b.val[i], weights);
+    vst4q_u8(to, a);
+}
+
+ALWAYS_INLINE void blend_tile(enum operation operation, const struct constants *c,
+                              const uint32_t *before, const uint32_t *after, const uint16_t *mask,
+                              uint8_t *to, bool stream)
+{
+    (void)stream;
+    if (operation <= OP_HARD)
+        blend_packed(operation, c, (const uint8_t *)before, (const uint8_t *)after, mask, to);
+    else
+        blend_planar(operation, c, (const uint8_t *)before, (const uint8_t *)after, mask, to);
+}
+
+struct dither {
+    uint8x16_t five, six; /* for channels of that many bits */
+};
+
+ALWAYS_INLINE struct dither dither_of(int y)
+{
+    uint32_t row;
+    __builtin_memcpy(&row, dither_matrix[y & 3], sizeof(row));
+    uint8x16_t entries = vreinterpretq_u8_u32(vdupq_n_u32(row));
+    return (struct dither){vshrq_n_u8(entries, 1), vshrq_n_u8(entries, 2)};
+}
+
+ALWAYS_INLINE void pack_tile(const struct dither *dither, const uint32_t *from, uint8_t *to)
+{
+    uint8x16x4_t in = vld4q_u8((const uint8_t *)from);
+    uint8x16_t blue = vsubq_u8(vaddq_u8(in.val[0], dither->five), vshrq_n_u8(in.val[0], 5));
+    uint8x16_t green = vsubq_u8(vaddq_u8(in.val[1], dither->six), vshrq_n_u8(in.val[1], 6));
+    uint8x16_t red = vsubq_u8(vaddq_u8(in.val[2], dither->five), vshrq_n_u8(in.val[2], 5));
+    uint8x16x2_t out = {{vsriq_n_u8(vshlq_n_u8(green, 3), blue, 3), vsriq_n_u8(red, green, 5)}};
+    vst2q_u8(to, out);
+}
+
+static uint64_t at_least(const uint16_t values[GROUP_TILES], uint16_t limit)
+{
+    /* Each lane keeps its own bit, and three rounds of pairwise sums gather eight to a byte. */
+    uint8x8_t own = vcreate_u8(0x8040201008040201U), sums[8];
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++)
+        sums[i] = vand_u8(vmovn_u16(vcgeq_u16(vld1q_u16(values + i * 8), vdupq_n_u16(limit))), own);
+    uint8x8_t low = vpadd_u8(vpadd_u8(sums[0], sums[1]), vpadd_u8(sums[2], sums[3]));
+    uint8x8_t high = vpadd_u8(vpadd_u8(sums[4], sums[5]), vpadd_u8(sums[6], sums[7]));
+    return vget_lane_u64(vreinterpret_u64_u8(vpadd_u8(low, high)), 0);
+}
+
+#include "kernel_loop.h"
+
+const struct kernels kernels_neon = {LOOP_KERNELS, .at_least = at_least};

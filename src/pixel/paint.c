@@ -1,0 +1,179 @@
+#include "paint.h"
+
+#include <string.h>
+
+/* About how many tiles lie between a prefetch and its use. */
+#define PREFETCH_TILES 32
+
+/* One operation, on the tiles of a row that need it. */
+struct pass {
+    enum operation operation;
+    struct source before, after; /* at the top of the screen */
+};
+
+struct painter {
+    const struct paint_job *job;
+    struct workspace *workspace;
+    struct tile_grid grid;
+    bool native, rgb565, stream;
+};
+
+bool format_same(struct pixel_format a, struct pixel_format b)
+{
+    return memcmp(&a, &b, sizeof(a)) == 0;
+}
+
+static struct source source_of(const struct picture *picture, uint32_t swatch[TILE_WIDTH])
+{
+    if (picture->frame.pixels)
+        return (struct source){picture->frame.pixels, picture->frame.stride, SIZE_MAX};
+    for (int x = 0; x < TILE_WIDTH; x++)
+        swatch[x] = 0xff000000U | picture->color;
+    return (struct source){swatch, 0, 0};
+}
+
+static const uint32_t *source_at(const struct source *source, size_t x, int y)
+{
+    return source->pixels + y * source->stride + (x & source->x_mask);
+}
+
+static void strip_descend(struct strip *strip, int rows)
+{
+    strip->before.pixels += rows * strip->before.stride;
+    strip->after.pixels += rows * strip->after.stride;
+    if (strip->mask)
+        strip->mask += rows * strip->mask_stride;
+    strip->to += rows * strip->pitch;
+}
+
+static void pack_strip(const struct painter *painter, const struct strip *strip, int y)
+{
+    if (painter->rgb565) {
+        painter->job->kernels->pack_rgb565(strip, y);
+        return;
+    }
+    struct pixel_format format = painter->job->to->format;
+    for (int row = 0; row < strip->rows; row++)
+        for (int i = 0; i < strip->count; i++) {
+            size_t x = strip->columns[i];
+            pack_pixels(format, source_at(&strip->before, x, row),
+                        strip->to + row * strip->pitch + x * format.bytes, TILE_WIDTH, y + row);
+        }
+}
+
+static void paint_whole_tiles(const struct painter *painter, enum operation operation,
+                              const struct strip *strip, int y)
+{
+    kernel_fn *kernel = painter->job->kernels->blend[operation];
+    if (painter->native) {
+        kernel(painter->job->recipe, strip);
+    } else if (operation == OP_COPY) {
+        pack_strip(painter, strip, y);
+    } else {
+        uint32_t *line = painter->workspace->line;
+        struct strip blend = *strip, pack = *strip;
+        blend.to = (uint8_t *)line;
+        blend.pitch = 0;
+        pack.before = (struct source){line, 0, SIZE_MAX};
+        blend.rows = pack.rows = 1;
+        for (int row = 0; row < strip->rows; row++) {
+            if (row > 0) {
+                strip_descend(&blend, 1);
+                pack.to += pack.pitch;
+            }
+            kernel(painter->job->recipe, &blend);
+            pack_strip(painter, &pack, y + row);
+        }
+    }
+}
+
+/* The tile that the screen's right edge cuts short, where a kernel would run past the row. */
+static void paint_cut_tile(const struct painter *painter, enum operation operation,
+                           const struct strip *strip, int x, int y)
+{
+    const struct surface *surface = painter->job->to;
+    int width = surface->size.width - x;
+    for (int row = 0; row < strip->rows; row++) {
+        const uint32_t *before = source_at(&strip->before, x, row);
+        const uint32_t *after = source_at(&strip->after, x, row);
+        uint32_t tile[TILE_WIDTH];
+        for (int i = 0; i < width; i++)
+            tile[i] = recipe_pixel(painter->job->recipe, operation, before[i], after[i],
+                                   strip->mask ? strip->mask[row * strip->mask_stride + x + i] : 0);
+        uint8_t *to = strip->to + row * strip->pitch + (size_t)x * surface->format.bytes;
+        if (painter->native)
+            memcpy(to, tile, width * sizeof(tile[0]));
+        else
+            pack_pixels(surface->format, tile, to, width, y + row);
+    }
+}
+
+static void paint_pass(const struct painter *painter, const struct pass *pass,
+                       const uint64_t *tiles, int y)
+{
+    uint16_t *columns = painter->workspace->columns;
+    int count = 0;
+    for (int group = 0; group < painter->grid.groups; group++)
+        for (uint64_t bits = tiles[group]; bits; bits &= bits - 1)
+            columns[count++] = (group * GROUP_TILES + __builtin_ctzll(bits)) * TILE_WIDTH;
+    if (count == 0)
+        return;
+
+    const struct surface *to = painter->job->to;
+    int rows = MIN_OF(TILE_HEIGHT, to->size.height - y), last = columns[count - 1];
+    bool cut = last + TILE_WIDTH > to->size.width;
+    struct strip strip = {
+        .before = pass->before,
+        .after = pass->after,
+        .mask = pass->operation >= OP_HARD ? painter->job->recipe->mask.plane.values : NULL,
+        .mask_stride = to->size.width,
+        .to = to->bytes,
+        .pitch = to->pitch,
+        .columns = columns,
+        .count = count - cut,
+        .rows = rows,
+        .ahead =
+            MIN_OF(MIN_OF(1 + PREFETCH_TILES / count, TILE_HEIGHT), to->size.height - y - rows),
+        .stream = painter->stream,
+    };
+    strip_descend(&strip, y);
+    paint_whole_tiles(painter, pass->operation, &strip, y);
+    if (cut)
+        paint_cut_tile(painter, pass->operation, &strip, last, y);
+}
+
+void paint_rows(const struct paint_job *job, struct workspace *workspace, int first, int count)
+{
+    const struct surface *to = job->to;
+    struct painter painter = {
+        .job = job,
+        .workspace = workspace,
+        .grid = tile_grid_of(to->size),
+        .native = format_same(to->format, FORMAT_XRGB8888),
+        .rgb565 = format_same(to->format, FORMAT_RGB565),
+    };
+    painter.stream = painter.native && ((uintptr_t)to->bytes | to->pitch) % 64 == 0;
+
+    uint32_t swatches[2][TILE_WIDTH];
+    struct source before = source_of(&job->recipe->before, swatches[0]);
+    struct source after = source_of(&job->recipe->after, swatches[1]);
+    const struct pass passes[] = {{job->recipe->operation, before, after},
+                                  {OP_COPY, after, after},
+                                  {OP_COPY, before, before}};
+
+    for (int row = first; row < MIN_OF(first + count, painter.grid.rows); row++) {
+        uint64_t tiles[COUNT_OF(passes)][GROUP_LIMIT];
+        for (int group = 0; group < painter.grid.groups; group++) {
+            int at = row * painter.grid.groups + group;
+            struct tile_group shows = job->shows ? job->shows[at] : (struct tile_group){0};
+            uint64_t stale = job->stale ? job->stale[at] : tile_grid_bits(painter.grid, group);
+            tiles[0][group] = stale & ~(shows.before | shows.after);
+            tiles[1][group] = stale & shows.after;
+            tiles[2][group] = stale & shows.before;
+        }
+        for (size_t i = 0; i < COUNT_OF(passes); i++)
+            paint_pass(&painter, &passes[i], tiles[i], row * TILE_HEIGHT);
+    }
+    if (job->kernels->flush)
+        job->kernels->flush();
+}

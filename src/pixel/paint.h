@@ -1,0 +1,30 @@
+/* Draws rows of tiles: picks each tile's kernel, and deals with edges and pixel formats. */
+#pragma once
+
+#include "kernel.h"
+
+struct paint_job {
+    const struct kernels *kernels;
+    const struct recipe *recipe;
+    const struct surface *to;
+    /* One entry for each group of the grid. Without them, every tile is blended. */
+    const struct tile_group *shows;
+    const uint64_t *stale;
+};
+
+/* One thread's scratch memory, of which a frame uses only its own width. */
+struct workspace {
+    _Alignas(64) uint32_t line[SIDE_LIMIT];
+    uint16_t columns[SIDE_LIMIT / TILE_WIDTH];
+};
+
+void paint_rows(const struct paint_job *job, struct workspace *workspace, int first, int count);
+
+bool format_same(struct pixel_format a, struct pixel_format b);
+
+struct blender;
+
+const struct kernels *blender_kernels(const struct blender *blender);
+
+/* Paints the job, which has about `tiles` tiles to draw, on as many threads as that is worth. */
+void blender_paint(struct blender *blender, const struct paint_job *job, int tiles);

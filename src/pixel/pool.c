@@ -1,0 +1,126 @@
+#include "pool.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The default of 8 MB would be a large part of a small board's commit limit. */
+#define STACK_BYTES ((size_t)256 * 1024)
+
+struct pool {
+    pthread_mutex_t lock;
+    pthread_cond_t wake, done;
+    pthread_t threads[THREADS_LIMIT];
+    int started;
+    bool quit;
+    int seats; /* how many more threads may join the job; each one's seat is its worker number */
+    int busy;
+
+    pool_fn *run;
+    const void *job;
+    int bands;
+    atomic_int next;
+};
+
+static void take_bands(struct pool *pool, int worker)
+{
+    for (int band; (band = atomic_fetch_add(&pool->next, 1)) < pool->bands;)
+        pool->run(pool->job, band, worker);
+}
+
+static void *work(void *data)
+{
+    struct pool *pool = data;
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->quit) {
+        if (pool->seats == 0) {
+            pthread_cond_wait(&pool->wake, &pool->lock);
+            continue;
+        }
+        int worker = pool->seats--;
+        pool->busy++;
+        pthread_mutex_unlock(&pool->lock);
+        take_bands(pool, worker);
+        pthread_mutex_lock(&pool->lock);
+        if (--pool->busy == 0)
+            pthread_cond_signal(&pool->done);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+static int start_threads(struct pool *pool, int count)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    sigset_t all, old;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &old);
+    int failure = 0;
+    while (pool->started < count &&
+           !(failure = pthread_create(&pool->threads[pool->started], &attributes, work, pool)))
+        pool->started++;
+    pthread_sigmask(SIG_SETMASK, &old, NULL);
+    pthread_attr_destroy(&attributes);
+    return failure;
+}
+
+struct pool *pool_create(int threads, struct error *error)
+{
+    struct pool *pool = calloc(1, sizeof(*pool));
+    if (!pool) {
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    pthread_mutex_init(&pool->lock, NULL);
+    pthread_cond_init(&pool->wake, NULL);
+    pthread_cond_init(&pool->done, NULL);
+    int failure = start_threads(pool, threads - 1);
+    if (failure) {
+        error_set(error, "cannot start %d threads: %s", threads, strerror(failure));
+        pool_destroy(pool);
+        return NULL;
+    }
+    return pool;
+}
+
+void pool_destroy(struct pool *pool)
+{
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->quit = true;
+    pthread_mutex_unlock(&pool->lock);
+    pthread_cond_broadcast(&pool->wake);
+    for (int i = 0; i < pool->started; i++)
+        pthread_join(pool->threads[i], NULL);
+    pthread_cond_destroy(&pool->done);
+    pthread_cond_destroy(&pool->wake);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+void pool_run(struct pool *pool, int threads, pool_fn *run, const void *job, int bands)
+{
+    int helpers = CLAMP_TO(threads - 1, 0, pool->started);
+    pthread_mutex_lock(&pool->lock);
+    pool->run = run;
+    pool->job = job;
+    pool->bands = bands;
+    atomic_store(&pool->next, 0);
+    pool->seats = helpers;
+    pthread_mutex_unlock(&pool->lock);
+    for (int i = 0; i < helpers; i++)
+        pthread_cond_signal(&pool->wake);
+
+    take_bands(pool, 0);
+
+    pthread_mutex_lock(&pool->lock);
+    pool->seats = 0;
+    while (pool->busy > 0)
+        pthread_cond_wait(&pool->done, &pool->lock);
+    pthread_mutex_unlock(&pool->lock);
+}

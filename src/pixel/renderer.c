@@ -1,0 +1,124 @@
+/*
+ * A buffer is remembered as two pictures and, for each, the tiles that show it alone. Nothing
+ * about the mask or the progress is kept, so the record stays true whatever is drawn next.
+ */
+#include "pixel/renderer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "damage.h"
+#include "paint.h"
+
+struct record {
+    struct surface surface;
+    struct picture before, after; /* compared, never read: their pixels may be gone */
+    struct tile_group *shows;
+};
+
+struct renderer {
+    struct size size;
+    struct record records[2]; /* the latest frame, then the other buffer's */
+    struct tile_group *spare;
+    uint64_t *tiles;
+    uint64_t memory[];
+};
+
+struct renderer *renderer_create(struct size size)
+{
+    struct tile_grid grid = tile_grid_of(size);
+    size_t groups = (size_t)grid.rows * grid.groups;
+    size_t bytes =
+        sizeof(struct renderer) + groups * (sizeof(uint64_t) + 3 * sizeof(struct tile_group));
+    struct renderer *renderer = malloc(bytes);
+    if (!renderer)
+        return NULL;
+    /* Unlike calloc(), this leaves no page for a frame to fault in. */
+    explicit_bzero(renderer, bytes);
+    renderer->size = size;
+    renderer->tiles = renderer->memory;
+    renderer->spare = (struct tile_group *)(renderer->memory + groups);
+    renderer->records[0].shows = renderer->spare + groups;
+    renderer->records[1].shows = renderer->spare + 2 * groups;
+    return renderer;
+}
+
+void renderer_destroy(struct renderer *renderer)
+{
+    free(renderer);
+}
+
+static uint64_t at_least(const struct kernels *kernels, const uint16_t *values, int limit)
+{
+    return limit > UINT16_MAX ? 0 : kernels->at_least(values, limit);
+}
+
+static void sort_tiles(const struct kernels *kernels, const struct recipe *recipe,
+                       struct tile_grid grid, struct tile_group *shows)
+{
+    const struct tile_ranges *ranges = recipe->mask.tiles;
+    for (int at = 0; at < grid.rows * grid.groups; at++) {
+        if (recipe->operation >= OP_HARD) {
+            shows[at].before = at_least(kernels, ranges[at].lowest, recipe->before_from);
+            shows[at].after = ~at_least(kernels, ranges[at].highest, recipe->after_below);
+        } else {
+            shows[at] = (struct tile_group){recipe->operation == OP_COPY ? UINT64_MAX : 0, 0};
+        }
+    }
+}
+
+static uint64_t all_if_same(const struct picture *a, const struct picture *b)
+{
+    return picture_same(a, b) ? UINT64_MAX : 0;
+}
+
+/* Marks the tiles in which two frames may differ, and counts them. */
+static int compare(const struct record *old, const struct record *new, struct tile_grid grid,
+                   uint64_t *differ)
+{
+    struct tile_group before = {all_if_same(&new->before, &old->before),
+                                all_if_same(&new->before, &old->after)};
+    struct tile_group after = {all_if_same(&new->after, &old->before),
+                               all_if_same(&new->after, &old->after)};
+    int count = 0;
+    for (int row = 0, at = 0; row < grid.rows; row++)
+        for (int group = 0; group < grid.groups; group++, at++) {
+            struct tile_group was = old->shows[at], is = new->shows[at];
+            uint64_t same =
+                (is.before & ((was.before & before.before) | (was.after & before.after))) |
+                (is.after & ((was.before & after.before) | (was.after & after.after)));
+            differ[at] = ~same & tile_grid_bits(grid, group);
+            count += differ[at] ? __builtin_popcountll(differ[at]) : 0;
+        }
+    return count;
+}
+
+static bool surface_same(const struct surface *a, const struct surface *b)
+{
+    return a->bytes == b->bytes && a->pitch == b->pitch && format_same(a->format, b->format);
+}
+
+void renderer_draw(struct renderer *renderer, struct blender *blender, const struct blend *blend,
+                   const struct surface *to, struct damage *damage)
+{
+    const struct kernels *kernels = blender_kernels(blender);
+    struct tile_grid grid = tile_grid_of(renderer->size);
+    struct recipe recipe = recipe_of(blend);
+    struct record new = {*to, recipe.before, recipe.after, renderer->spare};
+    sort_tiles(kernels, &recipe, grid, new.shows);
+
+    compare(&renderer->records[0], &new, grid, renderer->tiles);
+    damage_from_tiles(damage, renderer->tiles, renderer->size);
+
+    struct record *old = &renderer->records[to->bytes != renderer->records[0].surface.bytes];
+    if (!surface_same(&old->surface, to))
+        memset(old->shows, 0, (size_t)grid.rows * grid.groups * sizeof(*old->shows));
+    int stale = compare(old, &new, grid, renderer->tiles);
+    if (stale > 0)
+        blender_paint(blender,
+                      &(struct paint_job){kernels, &recipe, to, new.shows, renderer->tiles}, stale);
+
+    renderer->spare = old->shows;
+    *old = renderer->records[0];
+    renderer->records[0] = new;
+}

@@ -1,0 +1,9 @@
+/* A slide's words. */
+#pragma once
+
+#include "pixel/frame.h"
+#include "spec/slide.h"
+#include "util/base.h"
+
+/* Draws the text and the caption over what `out` holds. At least one of them is not empty. */
+bool text_draw(const struct slide_spec *spec, const struct frame *out, struct error *error);

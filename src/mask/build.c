@@ -4,9 +4,12 @@
 #include <string.h>
 
 #include "mask/clouds.h"
+#include "mask/grid.h"
+#include "mask/particles.h"
 #include "mask/place.h"
 #include "mask/raster.h"
 #include "mask/shape.h"
+#include "mask/terrace.h"
 
 static size_t plane_count(const struct plane *plane)
 {
@@ -85,6 +88,21 @@ static bool place_plane(const struct mask_spec *spec, const struct placement *pl
     return ok;
 }
 
+/* A file shown pixel for pixel stays as it is, and halving one averages its terraces away. */
+static bool place_file(const struct mask_spec *spec, const struct placement *placement,
+                       const struct plane *file, const struct plane *out)
+{
+    double x = placement->extent.x / file->size.width, y = placement->extent.y / file->size.height;
+    bool scaled = fabs(x - 1) + fabs(y - 1) > 1e-9 && x * y > 0.25;
+    if (spec->placement.filter == FILTER_NEAREST || !scaled || !terrace_found(file))
+        return place_plane(spec, placement, file, out);
+    struct plane smooth;
+    bool ok = plane_alloc(&smooth, file->size) && terrace_smooth(file, &smooth) &&
+              place_plane(spec, placement, &smooth, out);
+    plane_free(&smooth);
+    return ok;
+}
+
 static bool place_clouds(const struct mask_spec *spec, const struct placement *placement,
                          const struct plane *out)
 {
@@ -109,13 +127,44 @@ static bool place_shape(const struct mask_spec *spec, const struct placement *pl
     return true;
 }
 
+static bool place_particles(const struct mask_spec *spec, const struct placement *placement,
+                            const struct plane *alpha, const struct plane *out, struct error *error)
+{
+    if (placement_is_plain(placement)) {
+        if (!particles_draw(spec, alpha, placement->screen, out, error))
+            return false;
+        for (size_t i = 0; spec->invert && i < plane_count(out); i++)
+            out->values[i] ^= UINT16_MAX;
+        return true;
+    }
+    struct plane drawn;
+    if (!plane_alloc(&drawn, size_shown(placement, placement->screen, out)))
+        return error_set(error, "out of memory");
+    bool ok = particles_draw(spec, alpha, placement->screen, &drawn, error);
+    if (ok) {
+        struct raster raster = raster_of(&drawn, spec->placement.filter, placement->repeat);
+        placement_draw(placement, &raster.field, spec->invert, out);
+    }
+    plane_free(&drawn);
+    return ok;
+}
+
+static bool place(const struct mask_spec *spec, const struct placement *placement,
+                  const struct plane *source, const struct plane *out, struct error *error)
+{
+    if (spec->shape == MASK_PARTICLES)
+        return place_particles(spec, placement, source, out, error);
+    bool ok = spec->shape == MASK_FILE     ? place_file(spec, placement, source, out)
+              : spec->shape == MASK_CLOUDS ? place_clouds(spec, placement, out)
+                                           : place_shape(spec, placement, out);
+    return ok || error_set(error, "out of memory");
+}
+
 bool mask_build(const struct mask_spec *spec, const struct plane *source, const struct plane *out,
                 struct error *error)
 {
     if (spec->shape == MASK_NONE)
         return error_set(error, "a fade has no mask");
-    if (spec->shape == MASK_PARTICLES)
-        return error_set(error, "particles are not available");
     struct placement placement;
     if (!placement_init(&placement, &spec->placement,
                         spec->shape == MASK_FILE ? source->size : out->size, out->size, error))
@@ -123,12 +172,10 @@ bool mask_build(const struct mask_spec *spec, const struct plane *source, const 
 
     struct plane blocks = *out;
     if (spec->pixel_grid.width)
-        blocks.size = (struct size){MIN_OF(spec->pixel_grid.width, out->size.width),
-                                    MIN_OF(spec->pixel_grid.height, out->size.height)};
-    bool ok = spec->shape == MASK_FILE     ? place_plane(spec, &placement, source, &blocks)
-              : spec->shape == MASK_CLOUDS ? place_clouds(spec, &placement, &blocks)
-                                           : place_shape(spec, &placement, &blocks);
-    if (ok && !size_equal(blocks.size, out->size))
+        blocks.size = grid_on(spec->pixel_grid, out->size);
+    if (!place(spec, &placement, source, &blocks, error))
+        return false;
+    if (!size_equal(blocks.size, out->size))
         enlarge_in_place(&blocks, out);
-    return (ok && (!spec->equalize || equalize(out))) || error_set(error, "out of memory");
+    return !spec->equalize || equalize(out) || error_set(error, "out of memory");
 }

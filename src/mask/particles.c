@@ -1,0 +1,220 @@
+/*
+ * Any particle may be the first to reach a pixel, but trying each would cost cells times pixels.
+ * So the screen is cut into ever smaller tiles, and each tile drops the particles that are proved
+ * to be first nowhere in it. A handful are left by the time that pixels are computed.
+ */
+#include "mask/particles.h"
+
+#include <stdlib.h>
+
+#include "mask/grid.h"
+#include "mask/outline.h"
+#include "mask/pattern.h"
+
+#define LEAF_PIXELS 256
+/* Sifting a particle takes about as long as computing it for this many pixels. */
+#define SIFT_COST 16
+/* Times within this share of each other are a tie. It is well under one level of the mask. */
+#define TIE 2e-6F
+
+struct particle {
+    float x, y, start;
+    /* In the tile last sifted, its time is above `low`, and within `slack` of a plane. */
+    float low, middle, slope_x, slope_y, slack;
+};
+
+struct growth {
+    const struct outline *outline;
+    struct particle *particles;
+    const struct plane *out;
+    float pitch_x, pitch_y;
+    bool drawing; /* else finding `first` and `last` */
+    float first, last;
+};
+
+/* The box round the centres of a tile's pixels: its own centre, and half its size. */
+struct box {
+    float x, y, half_x, half_y;
+};
+
+/* Returns a time by which the particle has covered the box. */
+static float estimate(const struct outline *outline, struct particle *particle, struct box box)
+{
+    float x = box.x - particle->x, y = box.y - particle->y;
+    struct span span =
+        outline_span(outline, x - box.half_x, y - box.half_y, x + box.half_x, y + box.half_y);
+    float spread_x = (span.high[SPAN_X] - span.low[SPAN_X]) / 2;
+    float spread_y = (span.high[SPAN_Y] - span.low[SPAN_Y]) / 2;
+    particle->middle = particle->start + outline_size(outline, x, y);
+    particle->slope_x = (span.low[SPAN_X] + spread_x) * box.half_x;
+    particle->slope_y = (span.low[SPAN_Y] + spread_y) * box.half_y;
+    particle->slack = spread_x * box.half_x + spread_y * box.half_y;
+
+    /* The plane is no use across a cliff in the outline; the distance still is. */
+    float swing = fabsf(particle->slope_x) + fabsf(particle->slope_y) + particle->slack;
+    float near = MAX_OF(fabsf(x) - box.half_x, 0.0F) + MAX_OF(fabsf(y) - box.half_y, 0.0F);
+    float far = fabsf(x) + box.half_x + fabsf(y) + box.half_y;
+    particle->low = MAX_OF(particle->middle - swing, particle->start + near * span.low[SPAN_SIZE]);
+    return MIN_OF(particle->middle + swing, particle->start + far * span.high[SPAN_SIZE]);
+}
+
+/* Far particles arrive as nearly parallel fronts, which only their planes can tell apart. */
+static bool is_behind(const struct particle *particle, const struct particle *leader)
+{
+    float doubt = particle->slack + leader->slack + fabsf(particle->slope_x - leader->slope_x) +
+                  fabsf(particle->slope_y - leader->slope_y);
+    return particle->middle - doubt >= leader->middle * (1 - TIE);
+}
+
+static void swap(struct particle *a, struct particle *b)
+{
+    struct particle first = *a;
+    *a = *b;
+    *b = first;
+}
+
+/*
+ * Moves those of the first `count` particles that matter to the front, and returns their number.
+ * Every time in the box lies from `low` to `high`.
+ */
+static int sift(const struct growth *growth, struct box box, int count, float *low, float *high)
+{
+    struct particle *particles = growth->particles, *leader = particles;
+    *low = *high = INFINITY;
+    for (struct particle *each = particles; each < particles + count; each++) {
+        float covered = estimate(growth->outline, each, box);
+        *high = MIN_OF(*high, covered);
+        *low = MIN_OF(*low, each->low);
+        if (each->middle + each->slack < leader->middle + leader->slack)
+            leader = each;
+    }
+    swap(leader, particles);
+    int kept = 1;
+    for (int i = 1; i < count; i++)
+        if (particles[i].low <= *high * (1 + TIE) && !is_behind(&particles[i], particles))
+            swap(&particles[i], &particles[kept++]);
+    return kept;
+}
+
+static void leaf_times(const struct growth *growth, struct rect tile, int count,
+                       float *restrict times)
+{
+    float xs[LEAF_PIXELS], ys[LEAF_PIXELS];
+    int pixels = 0;
+    for (int y = tile.y; y < tile.y + tile.height; y++) {
+        for (int x = tile.x; x < tile.x + tile.width; x++, pixels++) {
+            xs[pixels] = ((float)x + 0.5F) * growth->pitch_x;
+            ys[pixels] = ((float)y + 0.5F) * growth->pitch_y;
+            times[pixels] = INFINITY;
+        }
+    }
+    for (const struct particle *each = growth->particles; each < growth->particles + count;
+         each++) {
+        for (int i = 0; i < pixels; i++) {
+            float time =
+                each->start + outline_size(growth->outline, xs[i] - each->x, ys[i] - each->y);
+            times[i] = MIN_OF(times[i], time);
+        }
+    }
+}
+
+static void visit_leaf(struct growth *growth, struct rect tile, int count)
+{
+    float times[LEAF_PIXELS];
+    leaf_times(growth, tile, count, times);
+    if (!growth->drawing) {
+        for (int i = 0; i < tile.width * tile.height; i++) {
+            growth->first = MIN_OF(growth->first, times[i]);
+            growth->last = MAX_OF(growth->last, times[i]);
+        }
+        return;
+    }
+    float scale = growth->last > growth->first ? 1 / (growth->last - growth->first) : 0;
+    for (int y = 0; y < tile.height; y++) {
+        uint16_t *row = plane_row(growth->out, tile.y + y) + tile.x;
+        for (int x = 0; x < tile.width; x++)
+            row[x] = level_of((times[y * tile.width + x] - growth->first) * scale);
+    }
+}
+
+static void visit(struct growth *growth, struct rect tile, int count)
+{
+    struct box box = {
+        ((float)tile.x + (float)tile.width / 2) * growth->pitch_x,
+        ((float)tile.y + (float)tile.height / 2) * growth->pitch_y,
+        (float)(tile.width - 1) / 2 * growth->pitch_x,
+        (float)(tile.height - 1) / 2 * growth->pitch_y,
+    };
+    float low, high;
+    count = sift(growth, box, count, &low, &high);
+    if (!growth->drawing && low >= growth->first && high <= growth->last)
+        return;
+    int pixels = tile.width * tile.height;
+    if (pixels <= SIFT_COST || (pixels <= LEAF_PIXELS && (count <= 2 || pixels <= 4 * SIFT_COST))) {
+        visit_leaf(growth, tile, count);
+        return;
+    }
+    int width = tile.width > tile.height / 2 ? (tile.width + 1) / 2 : tile.width;
+    int height = tile.height > tile.width / 2 ? (tile.height + 1) / 2 : tile.height;
+    for (int y = 0; y < tile.height; y += height)
+        for (int x = 0; x < tile.width; x += width)
+            visit(growth,
+                  (struct rect){tile.x + x, tile.y + y, MIN_OF(width, tile.width - x),
+                                MIN_OF(height, tile.height - y)},
+                  count);
+}
+
+/* Finding the range first costs a fraction of the drawing, and spares a plane of floats. */
+static void grow(struct growth *growth, int count)
+{
+    struct size size = growth->out->size;
+    /* Most masks begin and end at one of these nine pixels, and then few tiles need a look. */
+    for (int y = 0; y < 3; y++)
+        for (int x = 0; x < 3; x++)
+            visit(growth, (struct rect){x * (size.width - 1) / 2, y * (size.height - 1) / 2, 1, 1},
+                  count);
+    visit(growth, (struct rect){0, 0, size.width, size.height}, count);
+    growth->drawing = true;
+    visit(growth, (struct rect){0, 0, size.width, size.height}, count);
+}
+
+static struct particle *particles_sow(const struct mask_spec *spec, struct size grid,
+                                      struct point cell)
+{
+    int *steps = pattern_steps(spec, grid, cell);
+    struct particle *particles =
+        steps ? calloc(grid.height, grid.width * sizeof(*particles)) : NULL;
+    for (int y = 0, i = 0; particles && y < grid.height; y++)
+        for (int x = 0; x < grid.width; x++, i++)
+            particles[i] = (struct particle){
+                .x = (float)((x + 0.5) * cell.x),
+                .y = (float)((y + 0.5) * cell.y),
+                .start = (float)fmin(steps[i] * spec->particles.delay, 1e30),
+            };
+    free(steps);
+    return particles;
+}
+
+bool particles_draw(const struct mask_spec *spec, const struct plane *alpha, struct size screen,
+                    const struct plane *out, struct error *error)
+{
+    struct size grid = grid_on(spec->particles.grid, screen);
+    struct point cell = {(double)screen.width / grid.width, (double)screen.height / grid.height};
+    struct outline *outline = outline_create(spec->particles.kind, alpha, cell, error);
+    if (!outline)
+        return false;
+    struct growth growth = {
+        .outline = outline,
+        .particles = particles_sow(spec, grid, cell),
+        .out = out,
+        .pitch_x = (float)screen.width / (float)out->size.width,
+        .pitch_y = (float)screen.height / (float)out->size.height,
+        .first = INFINITY,
+    };
+    bool ok = growth.particles || error_set(error, "out of memory");
+    if (growth.particles)
+        grow(&growth, grid.width * grid.height);
+    free(growth.particles);
+    outline_destroy(outline);
+    return ok;
+}

@@ -21,10 +21,11 @@ enum operation {
 
 /*
  * The same for smooth edges. The cubic's products lose their low bits, and on a finer ramp that
- * noise would make some weights step back. The two constants bring its peak to 255 << 3.
+ * noise makes some weights step back. Of the pairs with which the weight never falls and ends at
+ * 255, this one stays closest to the real curve: within 0.59.
  */
-#define SMOOTH_TOP 2045
-#define SMOOTH_PIVOT 24544
+#define SMOOTH_TOP 2046
+#define SMOOTH_PIVOT 24541
 
 struct recipe {
     enum operation operation;

@@ -59,8 +59,10 @@ static void sort_tiles(const struct kernels *kernels, const struct recipe *recip
     const struct tile_ranges *ranges = recipe->mask.tiles;
     for (int at = 0; at < grid.rows * grid.groups; at++) {
         if (recipe->operation >= OP_HARD) {
-            shows[at].before = at_least(kernels, ranges[at].lowest, recipe->before_from);
-            shows[at].after = ~at_least(kernels, ranges[at].highest, recipe->after_below);
+            uint64_t before = at_least(kernels, ranges[at].lowest, recipe->before_from);
+            uint64_t after = ~at_least(kernels, ranges[at].highest, recipe->after_below);
+            /* A corrupt index could claim both, and the record would then outlive the mask. */
+            shows[at] = (struct tile_group){before, after & ~before};
         } else {
             shows[at] = (struct tile_group){recipe->operation == OP_COPY ? UINT64_MAX : 0, 0};
         }

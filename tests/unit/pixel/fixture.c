@@ -1,0 +1,183 @@
+#include "fixture.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MARGIN 64
+
+const struct pixel_format test_formats[6] = {
+    {4, {16, 8}, {8, 8}, {0, 8}}, {2, {11, 5}, {5, 6}, {0, 5}}, {4, {0, 8}, {8, 8}, {16, 8}},
+    {3, {16, 8}, {8, 8}, {0, 8}}, {2, {0, 5}, {5, 5}, {10, 5}}, {4, {20, 10}, {10, 10}, {0, 10}},
+};
+
+static struct {
+    uint64_t seed, drawn, pictures;
+    void *blocks[64];
+    struct blender *blenders[8];
+    struct renderer *renderers[8];
+    size_t block_count, blender_count, renderer_count;
+} made;
+
+static void require(bool condition, const char *what)
+{
+    if (!condition) {
+        fprintf(stderr, "cannot make %s\n", what);
+        exit(1);
+    }
+}
+
+void fixture_reset(uint64_t seed)
+{
+    while (made.block_count > 0)
+        free(made.blocks[--made.block_count]);
+    while (made.blender_count > 0)
+        blender_destroy(made.blenders[--made.blender_count]);
+    while (made.renderer_count > 0)
+        renderer_destroy(made.renderers[--made.renderer_count]);
+    made.seed = hash_mix(seed, 0);
+    made.drawn = 0;
+}
+
+static uint32_t random_bits(void)
+{
+    return (uint32_t)hash_mix(made.seed, made.drawn++);
+}
+
+int random_below(int limit)
+{
+    return (int)(random_bits() % limit);
+}
+
+double random_unit(void)
+{
+    return random_bits() / 4294967296.0;
+}
+
+struct edge random_edge(void)
+{
+    static const double notable[] = {0, 1e-6, 2e-5, 0.01, 0.05, 0.25, 0.5, 1};
+    struct edge edge = {.kind = random_below(2) ? EDGE_SMOOTH : EDGE_LINEAR};
+    edge.softness = random_below(2) ? notable[random_below(8)] : pow(random_unit(), 4);
+    edge.halo = random_below(3) == 0;
+    edge.halo_color = random_below(1 << 24);
+    return edge;
+}
+
+static void *make_block(size_t bytes)
+{
+    void *block = NULL;
+    require(made.block_count < COUNT_OF(made.blocks) && posix_memalign(&block, 64, bytes) == 0,
+            "a block");
+    return made.blocks[made.block_count++] = block;
+}
+
+struct blender *make_blender(enum simd simd, int threads)
+{
+    struct error error;
+    struct blender *blender = blender_create(simd, threads, &error);
+    require(blender && made.blender_count < COUNT_OF(made.blenders), "a blender");
+    return made.blenders[made.blender_count++] = blender;
+}
+
+struct renderer *make_renderer(struct size size)
+{
+    struct renderer *renderer = renderer_create(size);
+    require(renderer && made.renderer_count < COUNT_OF(made.renderers), "a renderer");
+    return made.renderers[made.renderer_count++] = renderer;
+}
+
+struct picture make_picture(struct size size)
+{
+    size_t offset = random_below(16), stride = size.width + random_below(9);
+    size_t count = offset + stride * (size.height - 1) + size.width;
+    uint32_t *pixels = make_block(count * sizeof(*pixels));
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits = random_bits();
+        uint32_t extreme = (bits & 0x030303) ^ (bits >> 7 & 0x010101) * 255;
+        pixels[i] = 0xff000000U | (bits >> 31 ? bits : extreme);
+    }
+    return (struct picture){{pixels + offset, size, stride}, 0, ++made.pictures};
+}
+
+static uint16_t pattern_at(enum pattern pattern, struct size size, int x, int y)
+{
+    switch (pattern) {
+    case RAMP_ACROSS:
+        return x * 65535 / MAX_OF(size.width - 1, 1);
+    case RAMP_DOWN:
+        return y * 65535 / MAX_OF(size.height - 1, 1);
+    case RINGS:
+        return (uint16_t)((unsigned)(x * x + y * y) * 3);
+    case BLOCKS:
+        return hash_mix(x / 40, y / 12) % 6 * 13107;
+    default:
+        return random_below(8) ? random_bits() : random_below(2) * 65535U;
+    }
+}
+
+struct mask make_mask(struct size size, enum pattern pattern)
+{
+    struct mask mask = mask_view(make_block(mask_bytes(size)), size);
+    for (int y = 0; y < size.height; y++)
+        for (int x = 0; x < size.width; x++)
+            plane_row(&mask.plane, y)[x] = pattern_at(pattern, size, x, y);
+    mask_index(&mask);
+    return mask;
+}
+
+struct mask make_mask_of_every_value(void)
+{
+    struct mask mask = make_mask((struct size){256, 256}, RAMP_DOWN);
+    for (int value = 0; value <= UINT16_MAX; value++)
+        mask.plane.values[value] = value;
+    mask_index(&mask);
+    return mask;
+}
+
+struct surface make_surface(struct size size, struct pixel_format format)
+{
+    bool aligned = random_below(2);
+    size_t row = (size_t)size.width * format.bytes, offset = aligned ? 0 : random_below(64);
+    size_t pitch = aligned ? (row + 63) / 64 * 64 : row + random_below(20);
+    size_t bytes = MARGIN + offset + pitch * size.height + MARGIN;
+    uint8_t *block = memset(make_block(bytes), GUARD, bytes);
+    return (struct surface){block + MARGIN + offset, size, pitch, format};
+}
+
+uint32_t surface_pixel(const struct surface *surface, int x, int y)
+{
+    uint32_t pixel = 0;
+    memcpy(&pixel, surface->bytes + y * surface->pitch + (size_t)x * surface->format.bytes,
+           surface->format.bytes);
+    return pixel;
+}
+
+static bool guarded(const uint8_t *bytes, size_t count)
+{
+    while (count > 0 && bytes[count - 1] == GUARD)
+        count--;
+    return count == 0;
+}
+
+bool surfaces_equal(const struct surface *got, const struct surface *wanted, struct error *error)
+{
+    struct size size = got->size;
+    size_t row = (size_t)size.width * got->format.bytes;
+    if (!guarded(got->bytes - MARGIN, MARGIN) ||
+        !guarded(got->bytes + size.height * got->pitch, MARGIN))
+        return error_set(error, "wrote outside %dx%d", size.width, size.height);
+    for (int y = 0; y < size.height; y++) {
+        if (!guarded(got->bytes + y * got->pitch + row, got->pitch - row))
+            return error_set(error, "wrote past row %d of %dx%d", y, size.width, size.height);
+        if (memcmp(got->bytes + y * got->pitch, wanted->bytes + y * wanted->pitch, row) == 0)
+            continue;
+        int x = 0;
+        while (surface_pixel(got, x, y) == surface_pixel(wanted, x, y))
+            x++;
+        return error_set(error, "(%d, %d) of %dx%d is %08x, not %08x", x, y, size.width,
+                         size.height, surface_pixel(got, x, y), surface_pixel(wanted, x, y));
+    }
+    return true;
+}

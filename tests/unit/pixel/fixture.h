@@ -1,0 +1,40 @@
+/* Seeded inputs and guarded targets for the checks. */
+#pragma once
+
+#include "checks.h"
+
+#define GUARD 0xa5
+
+extern const struct pixel_format test_formats[6];
+
+/* Starts the random numbers again, and frees everything that the functions below have made. */
+void fixture_reset(uint64_t seed);
+
+int random_below(int limit);
+double random_unit(void);
+struct edge random_edge(void);
+
+struct blender *make_blender(enum simd simd, int threads);
+struct renderer *make_renderer(struct size size);
+
+/* Noise with many extreme values, at any alignment and stride, that ends where its block does. */
+struct picture make_picture(struct size size);
+
+enum pattern { NOISE, RAMP_ACROSS, RAMP_DOWN, RINGS, BLOCKS, PATTERN_COUNT };
+struct mask make_mask(struct size size, enum pattern pattern);
+
+/* 256x256, with each value once, in rising order. */
+struct mask make_mask_of_every_value(void);
+
+/* Filled with GUARD and surrounded by it. Half of them are aligned as a scan-out buffer is. */
+struct surface make_surface(struct size size, struct pixel_format format);
+
+uint32_t surface_pixel(const struct surface *surface, int x, int y);
+
+/* Checks the guard bytes of `got` too. */
+bool surfaces_equal(const struct surface *got, const struct surface *wanted, struct error *error);
+
+static inline struct picture plain(uint32_t color)
+{
+    return (struct picture){.color = color};
+}

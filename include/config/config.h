@@ -1,6 +1,8 @@
 /* lumad.ini and the command line as plain structs. All paths in them are absolute. */
 #pragma once
 
+#include <stdio.h>
+
 #include "config/look.h"
 #include "config/options.h"
 #include "config/report.h"
@@ -68,6 +70,11 @@ struct config {
     size_t display_count, playlist_count, scene_count, schedule_count;
     struct transition_library *transitions;
     struct report report;
+
+    /* Private. */
+    struct ini *ini;
+    struct scene *fallbacks; /* the built-in one of each display */
+    bool bad_overrides;
 };
 
 /* Where a config comes from. Relative paths in it start at the working directory. */
@@ -83,6 +90,8 @@ struct config_source {
 
 /* The [daemon], [display], [playlist] and [transition] keys that lumad takes as options. */
 enum option_kind config_option(const char *key);
+/* For --help: a line for each of those, but for the ones that transition_print_options() has. */
+void config_print_options(FILE *file);
 
 /* Says whether the overrides are good on their own account; a bad one is bad usage. */
 bool config_overrides_valid(const struct config *config);

@@ -1,6 +1,8 @@
 /* The keys that a playlist, a scene and a command may each set; the nearest to the slide wins. */
 #pragma once
 
+#include <stdio.h>
+
 #include "config/options.h"
 #include "spec/slide.h"
 
@@ -30,6 +32,7 @@ struct look {
 enum option_kind look_option(const char *key);
 bool look_set(struct look *look, const char *key, const char *value, struct error *error);
 void look_finish(struct look *look);
+void look_print_options(FILE *file);
 
 /* Overwrites what the look sets, and nothing else. */
 void look_apply(const struct look *look, struct slide_spec *slide, usec_t *hold);

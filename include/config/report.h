@@ -4,11 +4,14 @@
 #include "util/base.h"
 
 struct finding {
-    bool warning; /* else an error */
-    char *text;   /* "file:line: key: what is wrong, and what is allowed" */
+    bool warning;   /* else an error */
+    char *text;     /* "file:line: key: what is wrong, and what is allowed" */
+    unsigned order; /* findings are kept in the order of their lines */
 };
 
-/* Starts zeroed. */
+#define FINDING_LIMIT 1000
+
+/* Starts zeroed. Findings past FINDING_LIMIT are not kept. */
 struct report {
     struct finding *findings;
     size_t count;

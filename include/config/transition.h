@@ -4,6 +4,7 @@
 #include "config/config.h"
 
 enum option_kind transition_option(const char *key);
+void transition_print_options(FILE *file);
 
 /*
  * Settles the transition `name`, which may also be a mask file, with `keys` on top; those that
@@ -17,6 +18,12 @@ bool config_transition(const struct config *config, const char *name, const stru
 /* The built-in ones, then the file's. */
 size_t config_transition_count(const struct config *config);
 const char *config_transition_name(const struct config *config, size_t index);
+/* A few words on a built-in one; NULL for the file's. */
+const char *config_transition_summary(const struct config *config, size_t index);
+
+/* Writes an ini section that makes what config_transition() gives, without any `base`. */
+bool config_transition_print(const struct config *config, const char *name,
+                             const struct setting *keys, size_t key_count, FILE *file);
 
 /* Reads the value of a `transition` key, a list or `random`, into the look. */
 bool config_set_transitions(const struct config *config, struct look *look, const char *value,

@@ -9,6 +9,9 @@
 #include "util/text.h"
 
 #define DAY_SECONDS 86400
+/* Days beyond every date that can be written, yet safe to add to. */
+#define DAY_EARLIEST (-3000000)
+#define DAY_LATEST 3000000
 #define DURATION_LIMIT (SECOND * DAY_SECONDS * 1000)
 
 /* `8s`, `500ms`, `1,5 s`, `1m30s`, `2 hours`; a bare number is seconds. */
@@ -27,7 +30,7 @@ bool value_keyword(const char *text, const char *const *words, int *out, struct 
 /* From 0 to DAY_SECONDS, which is `24:00`. */
 bool value_time(const char *text, int *seconds_into_day, struct error *error);
 bool value_date(const char *text, int32_t *days_since_1970, struct error *error);
-/* One date, or `FIRST..LAST`; an end that is left out becomes INT32_MIN or INT32_MAX. */
+/* One date, or `FIRST..LAST`; an end that is left out becomes DAY_EARLIEST or DAY_LATEST. */
 bool value_dates(const char *text, int32_t *first, int32_t *last, struct error *error);
 /* `mon-fri`, `sat, sun`, `weekdays`. Bit 0 is Sunday, as in tm_wday. */
 bool value_days(const char *text, uint8_t *out, struct error *error);

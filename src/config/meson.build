@@ -1,0 +1,13 @@
+inih = dependency('inih')
+
+config_dep = declare_dependency(
+  link_with: static_library('config',
+    files(
+      'builtin.c', 'config.c', 'daemon.c', 'display.c', 'document.c', 'key_types.c', 'keys.c',
+      'library.c', 'look.c', 'options.c', 'playlist.c', 'report.c', 'scene.c', 'schedule.c',
+      'syntax.c', 'transition.c', 'transition_keys.c', 'transition_values.c',
+    ),
+    dependencies: [spec_dep, inih],
+  ),
+  dependencies: [spec_dep, inih],
+)

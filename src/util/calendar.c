@@ -91,7 +91,7 @@ bool value_date(const char *text, int32_t *days_since_1970, struct error *error)
 bool value_dates(const char *text, int32_t *first, int32_t *last, struct error *error)
 {
     const char *at = text;
-    int32_t from = INT32_MIN, to = INT32_MAX;
+    int32_t from = DAY_EARLIEST, to = DAY_LATEST;
     bool good = scan_date(&at, &from);
     if (scan_literal(&at, ".."))
         good |= scan_date(&at, &to);

@@ -1,0 +1,108 @@
+#include "config/config.h"
+
+#include <stdlib.h>
+
+#include "parts.h"
+
+static const struct key_table *const option_tables[] = {&daemon_table, &display_table,
+                                                        &playlist_table, &look_table};
+
+enum option_kind config_option(const char *key)
+{
+    for (size_t i = 0; i < COUNT_OF(option_tables); i++)
+        if (table_find(option_tables[i], key))
+            return table_option(option_tables[i], key);
+    return transition_option(key);
+}
+
+void config_print_options(FILE *file)
+{
+    fputs("\nAs in [daemon]:\n", file);
+    table_print_options(&daemon_table, file);
+    fputs("\nAs in [display]:\n", file);
+    table_print_options(&display_table, file);
+    fputs("\nAs in [playlist]:\n", file);
+    table_print_options(&playlist_table, file);
+    for (size_t i = 0; i < look_table.count; i++)
+        if (!table_find(&display_table, look_table.keys[i].name))
+            table_print_option(&look_table.keys[i], file);
+}
+
+bool refuse_name(const struct config *config, enum section_kind kind, const char *name,
+                 struct error *error)
+{
+    if (ini_section(config->ini, kind, name))
+        return error_set(error, "[%s %.200s] was left out", section_word(kind), name);
+    struct nearest nearest = {.typed = name};
+    for (size_t i = 0; i < config->ini->count; i++)
+        if (config->ini->sections[i].kind == kind)
+            nearest_offer(&nearest, config->ini->sections[i].name);
+    error_set(error, "there is no [%s %.200s]", section_word(kind), name);
+    return nearest_suggest(&nearest, error);
+}
+
+bool build_apply(struct build *build, const struct section *section, struct binding *bindings,
+                 size_t count)
+{
+    return section_apply(section, bindings, count, build->config, &build->config->report);
+}
+
+void build_override(struct build *build, struct binding *bindings, size_t count)
+{
+    struct config *config = build->config;
+    for (size_t i = 0; i < build->overrides->count; i++) {
+        struct section one = {.entries = &build->overrides->entries[i], .count = 1};
+        if (!build->refused[i] && !section_apply(&one, bindings, count, config, &config->report))
+            build->refused[i] = config->bad_overrides = true;
+    }
+}
+
+bool config_overrides_valid(const struct config *config)
+{
+    return !config->bad_overrides;
+}
+
+struct config *config_load(const struct config_source *source)
+{
+    struct section overrides = section_of_settings(source->overrides, source->override_count, NULL);
+    struct config *config = calloc(1, sizeof(*config));
+    struct build build = {config, source, &overrides, calloc(overrides.count + 1, sizeof(bool))};
+    bool built = config && overrides.entries && build.refused &&
+                 (config->ini = ini_load(source->file, source->file_optional, &config->report)) &&
+                 transitions_build(&build) && scenes_build(&build) && playlists_build(&build) &&
+                 schedules_build(&build) && displays_build(&build) && daemon_build(&build) &&
+                 transitions_override(&build);
+    free(overrides.entries);
+    free(build.refused);
+    if (built)
+        return config;
+    config_destroy(config);
+    return NULL;
+}
+
+void config_destroy(struct config *config)
+{
+    if (!config)
+        return;
+    table_release(&daemon_table, &config->daemon);
+    for (size_t i = 0; i < config->display_count; i++) {
+        free(config->displays[i].name);
+        table_release(&display_table, &config->displays[i]);
+        scene_finish(&config->fallbacks[i]);
+    }
+    for (size_t i = 0; i < config->playlist_count; i++)
+        playlist_finish(&config->playlists[i]);
+    for (size_t i = 0; i < config->scene_count; i++)
+        scene_finish(&config->scenes[i]);
+    for (size_t i = 0; i < config->schedule_count; i++)
+        free(config->schedules[i].name);
+    free(config->displays);
+    free(config->fallbacks);
+    free(config->playlists);
+    free(config->scenes);
+    free(config->schedules);
+    transitions_destroy(config->transitions);
+    ini_destroy(config->ini);
+    report_finish(&config->report);
+    free(config);
+}

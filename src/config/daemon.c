@@ -1,0 +1,87 @@
+/* [daemon] */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "parts.h"
+
+#define THREAD_LIMIT 64
+
+/* The document has followed it already. */
+static bool parse_include(const struct assignment *to, struct error *error)
+{
+    (void)to;
+    (void)error;
+    return true;
+}
+
+static bool parse_socket(const struct assignment *to, struct error *error)
+{
+    const size_t room = sizeof((struct sockaddr_un){0}.sun_path);
+    if (!*to->text)
+        return error_set(error, "the path is empty");
+    char *path = key_parse_path(to, error);
+    if (!path)
+        return false;
+    if (strlen(path) >= room) {
+        error_set(error, "'%.200s' is longer than the %zu bytes that a socket's path may have",
+                  path, room - 1);
+        free(path);
+        return false;
+    }
+    key_free_text(to->field);
+    *(char **)to->field = path;
+    return true;
+}
+
+static bool parse_threads(const struct assignment *to, struct error *error)
+{
+    if (name_equal(to->text, "auto")) {
+        *(int *)to->field = 0;
+        return true;
+    }
+    return value_int(to->text, 1, THREAD_LIMIT, to->field, error) ||
+           error_set(error, "%s, nor auto", error->text);
+}
+
+static const struct key_type key_include = {
+    .parse = parse_include, .repeats = true, .file_only = true};
+static const struct key_type key_socket = {"PATH", .parse = parse_socket, .release = key_free_text};
+static const struct key_type key_threads = {"N|auto", .parse = parse_threads};
+
+#define AT(field) offsetof(struct daemon_config, field)
+
+static const struct key keys[] = {
+    {"include", &key_include, 0, NULL, .help = "more ini files; repeat the key"},
+    {"socket", &key_socket, AT(socket), NULL, .help = "the control socket; also $LUMAD_SOCKET"},
+    {"simd", &key_word, AT(simd), "auto", "the blender's instruction set",
+     WORDS("auto", "none", "sse2", "avx2", "neon")},
+    {"threads", &key_threads, AT(threads), "auto", .help = "the blender's threads"},
+    {"state-file", &key_path, AT(state_file), NULL, .help = "resume from here after a restart"},
+    {"play-log", &key_path, AT(play_log), NULL, .help = "append a JSON line for each slide shown"},
+};
+
+const struct key_table daemon_table = {keys, COUNT_OF(keys)};
+
+char *config_default_socket(void)
+{
+    const char *named = getenv("LUMAD_SOCKET"), *runtime = getenv("XDG_RUNTIME_DIR");
+    if (named && *named)
+        return path_absolute(NULL, named);
+    if (geteuid() != 0 && runtime && *runtime == '/')
+        return path_absolute(runtime, "lumad.sock");
+    return strdup(SYSTEM_SOCKET);
+}
+
+bool daemon_build(struct build *build)
+{
+    struct config *config = build->config;
+    struct binding binding = {&daemon_table, .target = &config->daemon};
+    table_preset(&daemon_table, &config->daemon);
+    for (size_t i = 0; i < config->ini->count; i++)
+        if (config->ini->sections[i].kind == SECTION_DAEMON)
+            build_apply(build, &config->ini->sections[i], &binding, 1);
+    build_override(build, &binding, 1);
+    return config->daemon.socket || (config->daemon.socket = config_default_socket());
+}

@@ -1,0 +1,155 @@
+/* [display] and [display NAME] */
+#include <stdlib.h>
+#include <string.h>
+
+#include "parts.h"
+
+#define MARGIN_PERCENT_LIMIT 25
+#define MARGIN_PIXEL_LIMIT 1000
+
+static bool parse_mode(const struct assignment *to, struct error *error)
+{
+    struct mode mode = {.kind = MODE_EXACT};
+    if (name_equal(to->text, "auto")) {
+        mode.kind = MODE_DEFAULT;
+    } else if (name_equal(to->text, "preferred")) {
+        mode.kind = MODE_PREFERRED;
+    } else {
+        const char *at = strchrnul(to->text, '@');
+        char size[64];
+        snprintf(size, sizeof(size), "%.*s", (int)(at - to->text), to->text);
+        bool good = value_size(size, SIDE_LIMIT, &mode.size.width, &mode.size.height, error);
+        if (good && scan_literal(&at, "@")) {
+            good = scan_number(&at, true, &mode.refresh_hz) && mode.refresh_hz >= 1 &&
+                   mode.refresh_hz <= 1000;
+            scan_literal(&at, "hz");
+        }
+        if (!good || *at)
+            return error_set(error,
+                             "'%.200s' is not auto, preferred or a mode such as 1920x1080 or "
+                             "1920x1080@60, of up to %d pixels a side and 1000 Hz",
+                             to->text, SIDE_LIMIT);
+    }
+    *(struct mode *)to->field = mode;
+    return true;
+}
+
+static bool parse_rotate(const struct assignment *to, struct error *error)
+{
+    int quarters;
+    if (!value_keyword(to->text, to->key->words, &quarters, error))
+        return false;
+    *(int *)to->field = quarters * 90;
+    return true;
+}
+
+static bool parse_margin(const struct assignment *to, struct error *error)
+{
+    struct display_config *display = to->field;
+    const char *at = to->text;
+    double margin = -1;
+    bool percent = scan_number(&at, true, &margin) && scan_literal(&at, "%");
+    if (!percent)
+        scan_literal(&at, "px");
+    if (*at || margin < 0 || margin > (percent ? MARGIN_PERCENT_LIMIT : MARGIN_PIXEL_LIMIT) ||
+        (!percent && margin != (int)margin))
+        return error_set(error, "'%.200s' is not 0 to %d pixels, or 0%% to %d%%", to->text,
+                         MARGIN_PIXEL_LIMIT, MARGIN_PERCENT_LIMIT);
+    display->margin = margin;
+    display->margin_is_percent = percent;
+    return true;
+}
+
+static bool parse_fallback(const struct assignment *to, struct error *error)
+{
+    const struct scene *scene = config_scene(to->config, to->text);
+    if (!scene)
+        return refuse_name(to->config, SECTION_SCENE, to->text, error);
+    *(const struct scene **)to->field = scene;
+    return true;
+}
+
+static const struct key_type key_mode = {"WxH[@HZ]|preferred", .parse = parse_mode};
+static const struct key_type key_rotate = {.parse = parse_rotate};
+static const struct key_type key_margin = {"PIXELS|N%", .parse = parse_margin};
+static const struct key_type key_fallback = {"SCENE", .parse = parse_fallback};
+
+#define AT(field) offsetof(struct display_config, field)
+
+static const struct key keys[] = {
+    {"backend", &key_word, AT(spec.backend), "auto", "how the screen is driven",
+     WORDS("auto", "drm", "fbdev", "headless")},
+    {"device", &key_path, AT(spec.device), NULL,
+     .help = "the card or framebuffer; headless: where to record"},
+    {"connector", &key_text, AT(spec.connector), NULL, "such as HDMI-A-1; by default all",
+     .max = 64},
+    {"mode", &key_mode, AT(spec.mode), "auto", .help = "the screen's size and rate"},
+    {"rotate", &key_rotate, AT(rotate), "0", "turn the picture clockwise",
+     WORDS("0", "90", "180", "270")},
+    {"rgb-range", &key_word, AT(spec.rgb_range), "auto", "the levels that are sent over HDMI",
+     WORDS("auto", "full", "limited")},
+    {"background", &key_color, AT(background), "black", .help = "behind and beside the slides"},
+    {"margin", &key_margin, 0, "0", .help = "kept free at each side, for overscan"},
+    {"fallback", &key_fallback, AT(fallback), NULL, .help = "shown when nothing can play"},
+    {"playlist", &key_playlist, AT(playlist), NULL, .help = "what plays; by default the first"},
+};
+
+const struct key_table display_table = {keys, COUNT_OF(keys)};
+
+static bool fallback_init(struct scene *scene, const struct playlist *playlist)
+{
+    const char *path = NULL;
+    for (size_t i = 0; !path && i < playlist->source_count; i++)
+        if (!playlist->sources[i].scene)
+            path = playlist->sources[i].path;
+
+    char text[512] = "Nothing to show right now";
+    if (path) {
+        const char *end = path + strcspn(path, "*?");
+        if (*end)
+            end = memrchr(path, '/', end - path);
+        snprintf(text, sizeof(text), "Slides go in\n%.*s", (int)MAX_OF(end - path, 1), path);
+    }
+    *scene = (struct scene){strdup("fallback"), .text = text_valid_utf8(text), .art = ART_CALM};
+    calendar_init(&scene->calendar);
+    return scene->name && scene->text;
+}
+
+/* Every section of that name counts, so that an included file can add to a plain [display]. */
+static bool display_add(struct build *build, const char *name)
+{
+    struct config *config = build->config;
+    struct scene *builtin = &config->fallbacks[config->display_count];
+    struct display_config *display = &config->displays[config->display_count++];
+    struct binding binding = {&display_table, .target = display};
+    table_preset(&display_table, display);
+    for (size_t i = 0; i < config->ini->count; i++) {
+        const struct section *section = &config->ini->sections[i];
+        if (section->kind == SECTION_DISPLAY && name_equal(section->name, name))
+            build_apply(build, section, &binding, 1);
+    }
+    build_override(build, &binding, 1);
+    if (!display->playlist || build->source->demo || build->source->path_count)
+        display->playlist = &config->playlists[0];
+    if (!display->fallback)
+        display->fallback = builtin;
+    return (display->name = strdup(name)) && fallback_init(builtin, display->playlist);
+}
+
+bool displays_build(struct build *build)
+{
+    struct config *config = build->config;
+    const struct ini *ini = config->ini;
+    size_t room = ini_count(ini, SECTION_DISPLAY) + 1;
+    config->displays = calloc(room, sizeof(*config->displays));
+    config->fallbacks = calloc(room, sizeof(*config->fallbacks));
+    if (!config->displays || !config->fallbacks)
+        return false;
+    for (size_t i = 0; i < ini->count; i++) {
+        const struct section *section = &ini->sections[i];
+        if (section == ini_section(ini, SECTION_DISPLAY, section->name) &&
+            !display_add(build, section->name))
+            return false;
+    }
+    return config->display_count || display_add(build, "");
+}

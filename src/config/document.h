@@ -1,0 +1,81 @@
+/* An ini file and those that it includes, as sections of entries whose values are still text. */
+#pragma once
+
+#include <stdio.h>
+
+#include "config/options.h"
+#include "config/report.h"
+
+#define INI_BYTE_LIMIT (1 << 20) /* all files together */
+#define INI_FILE_LIMIT 1024
+#define INI_SECTION_LIMIT 4096
+
+struct origin {
+    const char *file;   /* NULL for an option */
+    const char *folder; /* where relative paths start; NULL for the working directory */
+    int line;           /* 0 for the whole file */
+    unsigned order;
+};
+
+/* `key` may be NULL. Without a report they do nothing. */
+PRINTF_LIKE(4)
+void report_error(struct report *report, const struct origin *origin, const char *key,
+                  const char *format, ...);
+PRINTF_LIKE(4)
+void report_warning(struct report *report, const struct origin *origin, const char *key,
+                    const char *format, ...);
+
+struct entry {
+    const char *key;
+    const char *value; /* NULL on a line that could not be read, which has been reported */
+    struct origin origin;
+};
+
+enum section_kind {
+    SECTION_DAEMON,
+    SECTION_DISPLAY,
+    SECTION_PLAYLIST,
+    SECTION_SCENE,
+    SECTION_SCHEDULE,
+    SECTION_TRANSITION,
+    SECTION_KINDS,
+};
+
+struct section {
+    enum section_kind kind;
+    const char *name; /* unique within its kind, unless it is empty */
+    struct origin origin;
+    struct entry *entries;
+    size_t count;
+};
+
+const char *section_word(enum section_kind kind);
+/* The last entry for `key`, or NULL. */
+const struct entry *section_entry(const struct section *section, const char *key);
+/* Options as a section, which borrows their text. Free its `entries`, NULL if out of memory. */
+struct section section_of_settings(const struct setting *settings, size_t count,
+                                   const char *folder);
+
+struct ini {
+    struct section *sections; /* a file's own come before those that it includes */
+    size_t count;
+    struct ini_file *files;
+};
+
+/* With no `path` it is empty. Faults go into the report: it is NULL only when out of memory. */
+struct ini *ini_load(const char *path, bool optional, struct report *report);
+void ini_destroy(struct ini *ini);
+
+const struct section *ini_section(const struct ini *ini, enum section_kind kind, const char *name);
+size_t ini_count(const struct ini *ini, enum section_kind kind);
+
+/* Adds the sections in `text`, which they then point into. False when out of memory. */
+bool ini_add_text(struct ini *ini, char *text, struct origin origin, struct report *report);
+
+/* Cuts the next item off a list with commas, in place and without its quotes; NULL at the end. */
+char *ini_next_item(char **list);
+/* Writes the value so that it reads back the same. */
+void ini_print_value(FILE *file, const char *value);
+
+/* Makes room for one more item in an array that has only ever grown through this function. */
+void *array_extend(void *array, size_t count, size_t item_size);

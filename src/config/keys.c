@@ -1,0 +1,151 @@
+#include "keys.h"
+
+#include <string.h>
+
+#define BINDING_LIMIT 3
+#define HELP_COLUMN 30
+
+const struct key *table_find(const struct key_table *table, const char *name)
+{
+    for (size_t i = 0; i < table->count; i++)
+        if (name_equal(table->keys[i].name, name))
+            return &table->keys[i];
+    return NULL;
+}
+
+enum option_kind table_option(const struct key_table *table, const char *name)
+{
+    const struct key *key = table_find(table, name);
+    if (!key || key->type->file_only)
+        return OPTION_UNKNOWN;
+    return key->type == &key_bool ? OPTION_FLAG : OPTION_VALUE;
+}
+
+void table_print_option(const struct key *key, FILE *file)
+{
+    if (key->type->file_only)
+        return;
+    int width = fprintf(file, "  --%s", key->name);
+    if (key->type == &key_bool)
+        width += fprintf(file, "[=no]");
+    else if (key->type->placeholder)
+        width += fprintf(file, " %s", key->type->placeholder);
+    else
+        for (int i = 0; key->words[i]; i++)
+            width += fprintf(file, "%c%s", i ? '|' : ' ', key->words[i]);
+    if (width > HELP_COLUMN - 2) {
+        fputc('\n', file);
+        width = 0;
+    }
+    fprintf(file, "%*s%s", HELP_COLUMN - width, "", key->help);
+    if (key->preset)
+        fprintf(file, " (%s)", key->preset);
+    fputc('\n', file);
+}
+
+void table_print_options(const struct key_table *table, FILE *file)
+{
+    for (size_t i = 0; i < table->count; i++)
+        table_print_option(&table->keys[i], file);
+}
+
+void table_preset(const struct key_table *table, void *target)
+{
+    for (const struct key *key = table->keys; key < table->keys + table->count; key++) {
+        struct assignment to = {key, key->preset, .field = (char *)target + key->offset};
+        struct error error;
+        if (key->preset)
+            key->type->parse(&to, &error);
+    }
+}
+
+void table_release(const struct key_table *table, void *target)
+{
+    for (const struct key *key = table->keys; key < table->keys + table->count; key++)
+        if (key->type->release)
+            key->type->release((char *)target + key->offset);
+}
+
+const struct entry *binding_given(const struct binding *binding, const char *name)
+{
+    const struct key *key = table_find(binding->table, name);
+    return key ? binding->given[key - binding->table->keys] : NULL;
+}
+
+static const struct key *find_key(const struct binding *bindings, size_t count, const char *name,
+                                  size_t *which)
+{
+    for (*which = 0; *which < count; ++*which) {
+        const struct key *key = table_find(bindings[*which].table, name);
+        if (key)
+            return key;
+    }
+    return NULL;
+}
+
+static void refuse_unknown(const struct section *section, const struct entry *entry,
+                           struct binding *bindings, size_t count, struct report *report)
+{
+    struct nearest nearest = {.typed = entry->key};
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < bindings[i].table->count; j++)
+            nearest_offer(&nearest, bindings[i].table->keys[j].name);
+    struct error error;
+    error_set(&error, "unknown key in [%s]", section_word(section->kind));
+    size_t which;
+    if (nearest.best && find_key(bindings, count, nearest.best, &which)) {
+        bindings[which].faulty = true;
+        nearest_suggest(&nearest, &error);
+    } else {
+        for (size_t i = 0; i < count; i++)
+            for (size_t j = 0; j < bindings[i].table->count; j++)
+                error_set(&error, "%s%s %s", error.text, i || j ? "," : ", which takes",
+                          bindings[i].table->keys[j].name);
+    }
+    if (entry->value)
+        report_error(report, &entry->origin, entry->key, "%s", error.text);
+}
+
+static bool assign(struct binding *binding, const struct key *key, const struct entry *entry,
+                   const struct config *config, struct report *report)
+{
+    struct assignment to = {key, entry->value, entry->origin.folder, config,
+                            (char *)binding->target + key->offset};
+    struct error error;
+    if (entry->value && key->type->parse(&to, &error)) {
+        binding->given[key - binding->table->keys] = entry;
+        return true;
+    }
+    if (entry->value)
+        report_error(report, &entry->origin, key->name, "%s", error.text);
+    binding->faulty = true;
+    return false;
+}
+
+bool section_apply(const struct section *section, struct binding *bindings, size_t count,
+                   const struct config *config, struct report *report)
+{
+    const struct entry *earlier[BINDING_LIMIT][KEY_LIMIT] = {{0}};
+    bool in_file = section->origin.file, good = true;
+    for (size_t i = 0; i < section->count; i++) {
+        const struct entry *entry = &section->entries[i];
+        size_t which;
+        const struct key *key = find_key(bindings, count, entry->key, &which);
+        if (!key && in_file) {
+            refuse_unknown(section, entry, bindings, count, report);
+            good = false;
+        }
+        if (!key || (in_file && entry->value && !*entry->value && !key->type->takes_empty))
+            continue;
+        if (!assign(&bindings[which], key, entry, config, report)) {
+            good = false;
+            continue;
+        }
+        const struct entry **before = &earlier[which][key - bindings[which].table->keys];
+        if (*before && in_file && !key->type->repeats)
+            report_warning(report, &(*before)->origin, key->name,
+                           "has no effect, since line %d sets it again", entry->origin.line);
+        *before = entry;
+    }
+    return good;
+}

@@ -1,0 +1,82 @@
+/* Tables of keys, and how a section's entries get through them into a struct. */
+#pragma once
+
+#include "document.h"
+#include "util/value.h"
+
+#define KEY_LIMIT 64 /* in one table */
+
+struct config;
+struct key;
+
+/* A value on its way into a field. */
+struct assignment {
+    const struct key *key;
+    const char *text;
+    const char *folder; /* where relative paths start */
+    const struct config *config;
+    void *field;
+};
+
+struct key_type {
+    const char *placeholder; /* for --help; NULL to list the key's words */
+    /* Leaves the field alone when it fails. */
+    bool (*parse)(const struct assignment *to, struct error *error);
+    void (*release)(void *field); /* optional */
+    bool repeats;                 /* each line adds to the field */
+    bool takes_empty;             /* else `key =` in a file is as if the line were not there */
+    bool file_only;               /* it is no option */
+};
+
+struct key {
+    const char *name;
+    const struct key_type *type;
+    size_t offset;
+    const char *preset; /* the default, as it would be written; NULL where that is a zeroed field */
+    const char *help;
+    double min, max;          /* of a number or a side; `max` is also a text's size in bytes */
+    const char *const *words; /* in the order of the field's enum, ending with NULL */
+    unsigned uses;            /* the table's own business */
+};
+
+#define WORDS(...) .words = ((const char *const[]){__VA_ARGS__, NULL})
+
+struct key_table {
+    const struct key *keys;
+    size_t count;
+};
+
+extern const struct key_type key_bool, key_int, key_number, key_duration, key_color, key_word;
+extern const struct key_type key_size;           /* struct size */
+extern const struct key_type key_text, key_path; /* char *, allocated; NULL for an empty one */
+
+/* For other types that keep an allocated string. */
+bool key_parse_text(const struct assignment *to, struct error *error);
+void key_free_text(void *field);
+/* The absolute path that `to` names, shorter than PATH_MAX. Free it. */
+char *key_parse_path(const struct assignment *to, struct error *error);
+
+const struct key *table_find(const struct key_table *table, const char *name);
+enum option_kind table_option(const struct key_table *table, const char *name);
+void table_print_option(const struct key *key, FILE *file);
+void table_print_options(const struct key_table *table, FILE *file);
+void table_preset(const struct key_table *table, void *target);
+void table_release(const struct key_table *table, void *target);
+
+/* A table and the struct that it fills. */
+struct binding {
+    const struct key_table *table;
+    void *target;
+    const struct entry *given[KEY_LIMIT]; /* by key: the entry that set it last */
+    bool faulty;                          /* a bad line was, or seems to be, for this table */
+};
+
+/* The entry that set the key `name` last, or NULL. */
+const struct entry *binding_given(const struct binding *binding, const char *name);
+
+/*
+ * Sets each key in the first binding that has it, and says whether all were good. An unknown key is
+ * an error in a file, and is passed over in options. `report` may be NULL.
+ */
+bool section_apply(const struct section *section, struct binding *bindings, size_t count,
+                   const struct config *config, struct report *report);

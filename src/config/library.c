@@ -1,0 +1,226 @@
+#include "library.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct member *library_find(const struct config *config, const char *name)
+{
+    const struct transition_library *library = config->transitions;
+    for (size_t i = 0; i < library->count; i++)
+        if (name_equal(library->members[i].name, name))
+            return &library->members[i];
+    return NULL;
+}
+
+bool library_check_name(const struct config *config, const char *name, struct error *error)
+{
+    if (library_find(config, name) || looks_like_path(name))
+        return true;
+    struct nearest nearest = {.typed = name};
+    for (size_t i = 0; i < config->transitions->count; i++)
+        nearest_offer(&nearest, config->transitions->members[i].name);
+    error_set(error, "there is no transition '%.200s'%s", name,
+              nearest.best ? "" : "; `lumafx list` names them");
+    return nearest_suggest(&nearest, error);
+}
+
+/* Only checked here: the base is applied before any key of the section that names it. */
+static bool parse_base(const struct assignment *to, struct error *error)
+{
+    return library_check_name(to->config, to->text, error);
+}
+
+static bool parse_reveal(const struct assignment *to, struct error *error)
+{
+    struct reveal reveal = {REVEAL_OTHER, to->text, to->folder};
+    if (name_equal(to->text, "backward"))
+        reveal.kind = REVEAL_BACKWARD;
+    else if (name_equal(to->text, "forward"))
+        reveal.kind = REVEAL_FORWARD;
+    else if (!library_check_name(to->config, to->text, error))
+        return error_set(error, "it is neither backward nor forward, and %s", error->text);
+    *(struct reveal *)to->field = reveal;
+    return true;
+}
+
+const struct key_type key_base = {"NAME", .parse = parse_base};
+const struct key_type key_reveal = {"backward|forward|NAME", .parse = parse_reveal};
+
+enum option_kind transition_option(const char *key)
+{
+    return table_option(&transition_table, key);
+}
+
+void transition_print_options(FILE *file)
+{
+    table_print_options(&transition_table, file);
+}
+
+size_t config_transition_count(const struct config *config)
+{
+    return config->transitions->count;
+}
+
+const char *config_transition_name(const struct config *config, size_t index)
+{
+    return config->transitions->members[index].name;
+}
+
+const char *config_transition_summary(const struct config *config, size_t index)
+{
+    return config->transitions->members[index].summary;
+}
+
+static bool add_choice(const struct config *config, struct names *names, const char *name,
+                       const char *folder, struct error *error)
+{
+    if (name_equal(name, "random"))
+        return error_set(error, "random cannot be part of a list");
+    if (!library_check_name(config, name, error))
+        return false;
+    const struct member *member = library_find(config, name);
+    char *path = NULL;
+    struct assignment file = {.text = name, .folder = folder};
+    if (!member && !(path = key_parse_path(&file, error)))
+        return false;
+    bool added = names_add(names, member ? member->name : path);
+    free(path);
+    return added || error_set(error, "out of memory");
+}
+
+static bool read_choices(const struct config *config, struct names *names, const char *value,
+                         const char *folder, struct error *error)
+{
+    if (library_find(config, value))
+        return add_choice(config, names, value, folder, error);
+    char *copy = strdup(value), *list = copy;
+    bool good = copy || error_set(error, "out of memory");
+    for (const char *item; good && (item = ini_next_item(&list));)
+        good = !*item || add_choice(config, names, item, folder, error);
+    free(copy);
+    return good && (names->count || error_set(error, "it names no transition"));
+}
+
+bool config_set_transitions(const struct config *config, struct look *look, const char *value,
+                            const char *folder, struct error *error)
+{
+    struct names names = {0};
+    bool random = name_equal(value, "random");
+    bool good = random || read_choices(config, &names, value, folder, error);
+    for (size_t i = 0; random && good && i < config_transition_count(config); i++) {
+        const char *name = config_transition_name(config, i);
+        if (!name_equal(name, "cut") && !names_add(&names, name))
+            good = error_set(error, "out of memory");
+    }
+    if (!good) {
+        names_finish(&names);
+        return false;
+    }
+    names_finish(&look->transitions);
+    look->transitions = names;
+    look->random = random;
+    return true;
+}
+
+static bool add_builtin(struct transition_library *library, const struct builtin *builtin)
+{
+    size_t count = 0;
+    while (count < COUNT_OF(builtin->keys) && builtin->keys[count].key)
+        count++;
+    struct member *member = &library->members[library->count++];
+    *member = (struct member){builtin->name, builtin->summary, &member->builtin,
+                              section_of_settings(builtin->keys, count, NULL)};
+    return member->builtin.entries != NULL;
+}
+
+static bool is_reserved(const char *name)
+{
+    return name_equal(name, "random") || name_equal(name, "forward") ||
+           name_equal(name, "backward");
+}
+
+bool transitions_build(struct build *build)
+{
+    struct config *config = build->config;
+    const struct ini *ini = config->ini;
+    struct transition_library *library = config->transitions = calloc(1, sizeof(*library));
+    size_t room = builtin_count + ini_count(ini, SECTION_TRANSITION);
+    if (!library || !(library->members = calloc(room, sizeof(*library->members))))
+        return false;
+    for (size_t i = 0; i < builtin_count; i++)
+        if (!add_builtin(library, &builtins[i]))
+            return false;
+
+    for (size_t i = 0; i < ini->count; i++) {
+        const struct section *section = &ini->sections[i];
+        if (section->kind != SECTION_TRANSITION)
+            continue;
+        if (is_reserved(section->name)) {
+            report_error(&config->report, &section->origin, NULL,
+                         "'%s' is a keyword and cannot name a transition", section->name);
+            continue;
+        }
+        struct member *member = library_find(config, section->name);
+        if (!member) {
+            member = &library->members[library->count++];
+            member->name = section->name;
+        }
+        member->section = section;
+        member->summary = NULL;
+    }
+    for (size_t i = 0; i < library->count; i++)
+        if (!library->members[i].summary)
+            transition_check(config, library->members[i].section, &config->report);
+    return true;
+}
+
+static bool keep_overrides(struct transition_library *library, const struct section *overrides)
+{
+    struct section *kept = &library->overrides;
+    kept->entries = calloc(overrides->count + 1, sizeof(*kept->entries));
+    for (size_t i = 0; kept->entries && i < overrides->count; i++) {
+        const struct key *key = table_find(&transition_table, overrides->entries[i].key);
+        if (!key)
+            continue;
+        struct entry *entry = &kept->entries[kept->count++];
+        entry->key = key->name;
+        if (!(entry->value = strdup(overrides->entries[i].value)))
+            return false;
+    }
+    return kept->entries != NULL;
+}
+
+bool transitions_override(struct build *build)
+{
+    struct config *config = build->config;
+    const struct config_source *source = build->source;
+    const struct names *used = &config->playlists[0].look.transitions;
+    struct report report = {0};
+    struct transition transition;
+    config->bad_overrides |=
+        !config_transition(config, used->count ? used->at[0] : DEFAULT_TRANSITION,
+                           source->overrides, source->override_count, NULL, &transition, &report);
+    /* A key that is idle in one transition may be meant for another. */
+    bool alone = config->playlist_count == 1 && used->count <= 1 && config->scene_count == 0;
+    for (size_t i = 0; i < report.count; i++) {
+        const struct finding *finding = &report.findings[i];
+        if (alone || !finding->warning)
+            (finding->warning ? report_warning : report_error)(
+                &config->report, &build->overrides->origin, NULL, "%s", finding->text);
+    }
+    report_finish(&report);
+    return keep_overrides(config->transitions, build->overrides);
+}
+
+void transitions_destroy(struct transition_library *library)
+{
+    if (!library)
+        return;
+    for (size_t i = 0; i < library->count; i++)
+        free(library->members[i].builtin.entries);
+    for (size_t i = 0; i < library->overrides.count; i++)
+        free((char *)library->overrides.entries[i].value);
+    free(library->overrides.entries);
+    free(library->members);
+    free(library);
+}

@@ -1,0 +1,54 @@
+/* How the files of this folder put a config together. */
+#pragma once
+
+#include "config/transition.h"
+#include "keys.h"
+
+#define DEFAULT_FOLDER "/srv/lumad"
+
+/* The functions that take this return false only when out of memory. */
+struct build {
+    struct config *config;
+    const struct config_source *source;
+    const struct section *overrides;
+    bool *refused; /* by override */
+};
+
+extern const struct key_table look_table, calendar_table, daemon_table, display_table,
+    playlist_table;
+
+/* Applies a section to the bindings, with the config's report. */
+bool build_apply(struct build *build, const struct section *section, struct binding *bindings,
+                 size_t count);
+/* Applies the overrides. A faulty one is reported the first time, then passed over. */
+void build_override(struct build *build, struct binding *bindings, size_t count);
+
+/* Records in the look which keys the binding has set. */
+void look_mark_given(const struct binding *binding);
+bool names_add(struct names *names, const char *name);
+void names_finish(struct names *names);
+
+/* Sets a calendar that is always on. */
+void calendar_init(struct calendar *calendar);
+/* An empty scene at the end of the config's, which may move. NULL when out of memory. */
+struct scene *scene_add(struct config *config, const char *name);
+
+/* An error that there is no section of that kind and name. Returns false. */
+bool refuse_name(const struct config *config, enum section_kind kind, const char *name,
+                 struct error *error);
+/* A pointer to the playlist that it names. */
+extern const struct key_type key_playlist;
+
+/* In this order, since each refers to those before it. */
+bool transitions_build(struct build *build);
+bool scenes_build(struct build *build);
+bool playlists_build(struct build *build);
+bool schedules_build(struct build *build);
+bool displays_build(struct build *build);
+bool daemon_build(struct build *build);
+/* Last: the transition keys among the overrides, on what the playlists use. */
+bool transitions_override(struct build *build);
+
+void transitions_destroy(struct transition_library *library);
+void scene_finish(struct scene *scene);
+void playlist_finish(struct playlist *playlist);

@@ -1,0 +1,172 @@
+/* [playlist NAME], and the playlists that stand in for one: paths, the demo and the default. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "parts.h"
+#include "transition_keys.h"
+
+#define DEMO_HOLD "2s"
+
+static bool add_source(struct playlist *playlist, const char *scene, const char *path)
+{
+    struct slide_source *sources =
+        array_extend(playlist->sources, playlist->source_count, sizeof(*sources));
+    if (!sources)
+        return false;
+    playlist->sources = sources;
+    char *copy = NULL;
+    if (path && !(copy = strdup(path)))
+        return false;
+    sources[playlist->source_count++] = (struct slide_source){scene, copy};
+    return true;
+}
+
+static bool add_path(const struct assignment *to, struct error *error)
+{
+    char *path = key_parse_path(to, error);
+    bool added = path && (add_source(to->field, NULL, path) || error_set(error, "out of memory"));
+    free(path);
+    return added;
+}
+
+static bool parse_slide(const struct assignment *to, struct error *error)
+{
+    if (!ini_section(to->config->ini, SECTION_SCENE, to->text))
+        return add_path(to, error);
+    const struct scene *scene = config_scene(to->config, to->text);
+    bool left_out = !scene;
+    return left_out || add_source(to->field, scene->name, scene->image) ||
+           error_set(error, "out of memory");
+}
+
+static bool parse_playlist(const struct assignment *to, struct error *error)
+{
+    const struct playlist *playlist = config_playlist(to->config, to->text);
+    if (!playlist)
+        return refuse_name(to->config, SECTION_PLAYLIST, to->text, error);
+    *(const struct playlist **)to->field = playlist;
+    return true;
+}
+
+const struct key_type key_playlist = {"NAME", .parse = parse_playlist};
+static const struct key_type key_slide = {.parse = parse_slide, .repeats = true, .file_only = true};
+
+static const struct key keys[] = {
+    {"slide", &key_slide, 0, NULL, .help = "a folder, file, glob or scene; repeat the key"},
+    {"order", &key_word, offsetof(struct playlist, order), "name", "the order of the slides",
+     WORDS("name", "newest", "shuffle")},
+    {"sync", &key_bool, offsetof(struct playlist, sync), "no",
+     .help = "the position follows the wall clock"},
+};
+
+const struct key_table playlist_table = {keys, COUNT_OF(keys)};
+
+void playlist_finish(struct playlist *playlist)
+{
+    for (size_t i = 0; i < playlist->source_count; i++)
+        free((char *)playlist->sources[i].path);
+    free(playlist->sources);
+    free(playlist->name);
+    look_finish(&playlist->look);
+}
+
+/* `section` may be NULL. The overrides go on top. */
+static struct playlist *playlist_add(struct build *build, const char *name,
+                                     const struct section *section)
+{
+    struct playlist *playlist = &build->config->playlists[build->config->playlist_count++];
+    struct binding bindings[] = {
+        {&playlist_table, .target = playlist},
+        {&look_table, .target = &playlist->look},
+    };
+    table_preset(&playlist_table, playlist);
+    if (section)
+        build_apply(build, section, bindings, COUNT_OF(bindings));
+    build_override(build, bindings, COUNT_OF(bindings));
+    look_mark_given(&bindings[1]);
+    return (playlist->name = strdup(name)) ? playlist : NULL;
+}
+
+static bool add_demo_scene(struct config *config, struct playlist *playlist, size_t index)
+{
+    const char *transition = playlist->look.transitions.at[index];
+    char name[128];
+    snprintf(name, sizeof(name), "demo-%s", basename(transition));
+    struct scene *scene = scene_add(config, name);
+    if (!scene)
+        return false;
+    scene->art = ART_DEMO_FIRST + (int)index;
+    scene->text = text_valid_utf8(basename(transition));
+    return scene->text && names_add(&scene->look.transitions, transition) &&
+           add_source(playlist, scene->name, NULL);
+}
+
+static bool add_command_line(struct build *build)
+{
+    const struct config_source *source = build->source;
+    struct entry hold = {"hold", .value = DEMO_HOLD};
+    struct section demo = {.entries = &hold, .count = 1};
+    struct playlist *playlist = source->demo ? playlist_add(build, "demo", &demo)
+                                             : playlist_add(build, "command-line", NULL);
+    if (!playlist)
+        return false;
+    for (size_t i = 0; i < source->path_count; i++) {
+        struct assignment to = {.text = source->paths[i], .field = playlist};
+        struct error error;
+        if (*to.text ? add_path(&to, &error) : error_set(&error, "a path is empty"))
+            continue;
+        report_error(&build->config->report, &build->overrides->origin, NULL, "%s", error.text);
+        build->config->bad_overrides = true;
+    }
+    if (!source->demo)
+        return true;
+
+    struct names *transitions = &playlist->look.transitions;
+    if (transitions->count == 0)
+        for (size_t i = 0; i < builtin_count; i++)
+            if (!names_add(transitions, builtins[i].name))
+                return false;
+    for (size_t i = 0; source->path_count == 0 && i < transitions->count; i++)
+        if (!add_demo_scene(build->config, playlist, i))
+            return false;
+    return true;
+}
+
+bool playlists_build(struct build *build)
+{
+    struct config *config = build->config;
+    const struct ini *ini = config->ini;
+    config->playlists = calloc(ini_count(ini, SECTION_PLAYLIST) + 1, sizeof(*config->playlists));
+    if (!config->playlists)
+        return false;
+    if ((build->source->demo || build->source->path_count) && !add_command_line(build))
+        return false;
+
+    for (size_t i = 0; i < ini->count; i++) {
+        const struct section *section = &ini->sections[i];
+        if (section->kind != SECTION_PLAYLIST)
+            continue;
+        struct playlist *playlist = playlist_add(build, section->name, section);
+        if (!playlist)
+            return false;
+        if (section_entry(section, "slide"))
+            continue;
+        if (playlist != config->playlists)
+            report_warning(&config->report, &section->origin, NULL, "[playlist %s] has no slide",
+                           section->name);
+        else if (!add_source(playlist, NULL, DEFAULT_FOLDER))
+            return false;
+    }
+    if (config->playlist_count)
+        return true;
+    struct playlist *playlist = playlist_add(build, "main", NULL);
+    return playlist && add_source(playlist, NULL, DEFAULT_FOLDER);
+}
+
+const struct playlist *config_playlist(const struct config *config, const char *name)
+{
+    for (size_t i = 0; i < config->playlist_count; i++)
+        if (name_equal(config->playlists[i].name, name))
+            return &config->playlists[i];
+    return NULL;
+}

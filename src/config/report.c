@@ -1,0 +1,88 @@
+#include "config/report.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "document.h"
+#include "util/log.h"
+#include "util/text.h"
+
+static void report_add(struct report *report, bool warning, const struct origin *origin,
+                       const char *key, const char *format, va_list args)
+{
+    if (!report)
+        return;
+    report->errors += !warning;
+    /* The last place is kept for an error, so that warnings cannot hide the first one. */
+    if (report->count >= FINDING_LIMIT - (size_t)warning)
+        return;
+
+    char place[1024] = "", subject[80] = "", message[1280];
+    if (origin->file)
+        snprintf(place, sizeof(place), origin->line ? "%.1000s:%d: " : "%.1000s: ", origin->file,
+                 origin->line);
+    if (key)
+        snprintf(subject, sizeof(subject), "%s%.64s: ", origin->file ? "" : "--", key);
+    vsnprintf(message, sizeof(message), format, args);
+    char whole[sizeof(place) + sizeof(subject) + sizeof(message)];
+    snprintf(whole, sizeof(whole), "%s%s%s", place, subject, message);
+
+    struct finding *findings = array_extend(report->findings, report->count, sizeof(*findings));
+    if (!findings)
+        return;
+    report->findings = findings;
+    struct finding finding = {warning, text_valid_utf8(whole), origin->order};
+    if (!finding.text)
+        return;
+    size_t at = report->count++;
+    for (; at > 0 && findings[at - 1].order > finding.order; at--)
+        findings[at] = findings[at - 1];
+    findings[at] = finding;
+}
+
+void report_error(struct report *report, const struct origin *origin, const char *key,
+                  const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    report_add(report, false, origin, key, format, args);
+    va_end(args);
+}
+
+void report_warning(struct report *report, const struct origin *origin, const char *key,
+                    const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    report_add(report, true, origin, key, format, args);
+    va_end(args);
+}
+
+const char *report_first_error(const struct report *report)
+{
+    for (size_t i = 0; i < report->count; i++)
+        if (!report->findings[i].warning)
+            return report->findings[i].text;
+    return report->errors ? "out of memory" : NULL;
+}
+
+void report_log(const struct report *report)
+{
+    size_t logged = 0;
+    for (size_t i = 0; i < report->count; i++) {
+        const struct finding *finding = &report->findings[i];
+        log_line(finding->warning ? LEVEL_WARNING : LEVEL_ERROR, "%s", finding->text);
+        logged += !finding->warning;
+    }
+    if (logged < report->errors)
+        log_error("and %zu more errors", report->errors - logged);
+}
+
+void report_finish(struct report *report)
+{
+    for (size_t i = 0; i < report->count; i++)
+        free(report->findings[i].text);
+    free(report->findings);
+    *report = (struct report){0};
+}

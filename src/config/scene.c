@@ -1,0 +1,106 @@
+/* [scene NAME] */
+#include <stdlib.h>
+#include <string.h>
+
+#include "parts.h"
+
+static const struct key_type key_lines = {
+    .parse = key_parse_text, .release = key_free_text, .repeats = true, .takes_empty = true};
+
+static const struct key keys[] = {
+    {"image", &key_path, offsetof(struct scene, image), NULL, .help = "the picture"},
+    {"text", &key_lines, offsetof(struct scene, text), NULL, "words; repeat the key for more lines",
+     .max = TEXT_LIMIT},
+};
+
+static const struct key_table table = {keys, COUNT_OF(keys)};
+
+void scene_finish(struct scene *scene)
+{
+    free(scene->name);
+    table_release(&table, scene);
+    look_finish(&scene->look);
+    *scene = (struct scene){0};
+}
+
+/* `expires = 2027-01-31` is no key, but its scene must not stay up for ever. */
+static bool mentions_date(const struct section *section)
+{
+    for (size_t i = 0; i < section->count; i++) {
+        const struct entry *entry = &section->entries[i];
+        int32_t first, last;
+        int time;
+        struct error error;
+        if (entry->value && !table_find(&table, entry->key) &&
+            !table_find(&look_table, entry->key) &&
+            (value_dates(entry->value, &first, &last, &error) ||
+             value_time(entry->value, &time, &error)))
+            return true;
+    }
+    return false;
+}
+
+static bool scene_read(struct build *build, const struct section *section, struct scene *scene)
+{
+    struct binding bindings[] = {
+        {&table, .target = scene},
+        {&look_table, .target = &scene->look},
+        {&calendar_table, .target = &scene->calendar},
+    };
+    bool good = build_apply(build, section, bindings, COUNT_OF(bindings));
+    look_mark_given(&bindings[1]);
+
+    struct report *report = &build->config->report;
+    if (!good && (scene->calendar.limited || bindings[2].faulty || mentions_date(section))) {
+        report_warning(report, &section->origin, NULL,
+                       "[scene %s] is left out: it is dated and has errors", section->name);
+        return false;
+    }
+    if (!scene->image && !scene->text && !scene->look.caption &&
+        !binding_given(&bindings[1], "background")) {
+        (good ? report_error : report_warning)(
+            report, &section->origin, NULL,
+            "[scene %s] is left out: it has no image, text or background", section->name);
+        return false;
+    }
+    if (!scene->image && binding_given(&bindings[1], "fit"))
+        report_warning(report, &binding_given(&bindings[1], "fit")->origin, "fit",
+                       "has no effect without an image");
+    return true;
+}
+
+struct scene *scene_add(struct config *config, const char *name)
+{
+    struct scene *scenes = array_extend(config->scenes, config->scene_count, sizeof(*scenes));
+    if (!scenes)
+        return NULL;
+    config->scenes = scenes;
+    struct scene *scene = &scenes[config->scene_count++];
+    *scene = (struct scene){.name = strdup(name)};
+    calendar_init(&scene->calendar);
+    return scene->name ? scene : NULL;
+}
+
+bool scenes_build(struct build *build)
+{
+    struct config *config = build->config;
+    for (size_t i = 0; i < config->ini->count; i++) {
+        const struct section *section = &config->ini->sections[i];
+        if (section->kind != SECTION_SCENE)
+            continue;
+        struct scene *scene = scene_add(config, section->name);
+        if (!scene)
+            return false;
+        if (!scene_read(build, section, scene))
+            scene_finish(&config->scenes[--config->scene_count]);
+    }
+    return true;
+}
+
+const struct scene *config_scene(const struct config *config, const char *name)
+{
+    for (size_t i = 0; i < config->scene_count; i++)
+        if (name_equal(config->scenes[i].name, name))
+            return &config->scenes[i];
+    return NULL;
+}

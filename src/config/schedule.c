@@ -1,0 +1,122 @@
+/* [schedule NAME], and the calendar keys that it shares with scenes. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "parts.h"
+
+static bool limit(const struct assignment *to)
+{
+    ((struct calendar *)to->field)->limited = true;
+    return true;
+}
+
+static bool parse_days(const struct assignment *to, struct error *error)
+{
+    return value_days(to->text, &((struct calendar *)to->field)->days, error) && limit(to);
+}
+
+static bool parse_from(const struct assignment *to, struct error *error)
+{
+    int from;
+    if (!value_time(to->text, &from, error))
+        return false;
+    if (from == DAY_SECONDS)
+        return error_set(error, "24:00 is the end of a day; it starts at 0:00");
+    ((struct calendar *)to->field)->from = from;
+    return limit(to);
+}
+
+static bool parse_until(const struct assignment *to, struct error *error)
+{
+    return value_time(to->text, &((struct calendar *)to->field)->until, error) && limit(to);
+}
+
+static bool parse_dates(const struct assignment *to, struct error *error)
+{
+    struct calendar *calendar = to->field;
+    return value_dates(to->text, &calendar->first_day, &calendar->last_day, error) && limit(to);
+}
+
+static const struct key_type key_days = {.parse = parse_days}, key_from = {.parse = parse_from},
+                             key_until = {.parse = parse_until}, key_dates = {.parse = parse_dates};
+
+static const struct key calendar_keys[] = {
+    {"days", &key_days, 0, "daily", .help = "days of the week"},
+    {"from", &key_from, 0, "0:00", .help = "the time at which it starts"},
+    {"until", &key_until, 0, "24:00", .help = "the time at which it has ended"},
+    {"dates", &key_dates, 0, NULL, .help = "the first and last day"},
+};
+
+const struct key_table calendar_table = {calendar_keys, COUNT_OF(calendar_keys)};
+
+void calendar_init(struct calendar *calendar)
+{
+    table_preset(&calendar_table, calendar);
+    calendar->first_day = DAY_EARLIEST;
+    calendar->last_day = DAY_LATEST;
+    calendar->limited = false;
+}
+
+struct action {
+    const struct playlist *playlist;
+    bool power;
+};
+
+static const struct key action_keys[] = {
+    {"playlist", &key_playlist, offsetof(struct action, playlist), NULL, .help = "what plays"},
+    {"power", &key_bool, offsetof(struct action, power), "on", .help = "off: the screen is off"},
+};
+
+static const struct key_table action_table = {action_keys, COUNT_OF(action_keys)};
+
+static bool schedule_read(struct build *build, const struct section *section,
+                          struct schedule *schedule)
+{
+    struct action action = {0};
+    struct binding bindings[] = {
+        {&action_table, .target = &action},
+        {&calendar_table, .target = &schedule->calendar},
+    };
+    table_preset(&action_table, &action);
+    calendar_init(&schedule->calendar);
+
+    struct report *report = &build->config->report;
+    if (!build_apply(build, section, bindings, COUNT_OF(bindings))) {
+        report_warning(report, &section->origin, NULL, "[schedule %s] is left out: it has errors",
+                       section->name);
+        return false;
+    }
+    if (action.power && !action.playlist) {
+        report_error(report, &section->origin, NULL,
+                     "[schedule %s] is left out: it needs a playlist, or power = off",
+                     section->name);
+        return false;
+    }
+    if (!action.power && action.playlist)
+        report_warning(report, &binding_given(&bindings[0], "playlist")->origin, "playlist",
+                       "has no effect with power = off");
+    schedule->playlist = action.power ? action.playlist : NULL;
+    return true;
+}
+
+bool schedules_build(struct build *build)
+{
+    struct config *config = build->config;
+    const struct ini *ini = config->ini;
+    config->schedules = calloc(ini_count(ini, SECTION_SCHEDULE) + 1, sizeof(*config->schedules));
+    if (!config->schedules)
+        return false;
+    for (size_t i = 0; i < ini->count; i++) {
+        const struct section *section = &ini->sections[i];
+        struct schedule schedule = {0};
+        if (section->kind != SECTION_SCHEDULE || !schedule_read(build, section, &schedule))
+            continue;
+        /* What the command line asks for is not to be replaced. */
+        if (build->source->demo || (build->source->path_count && schedule.playlist))
+            continue;
+        if (!(schedule.name = strdup(section->name)))
+            return false;
+        config->schedules[config->schedule_count++] = schedule;
+    }
+    return true;
+}

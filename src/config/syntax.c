@@ -1,0 +1,237 @@
+/* The lines of an ini file: comments, quotes, section headers and entries. */
+#include "document.h"
+
+#include <ini.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "util/value.h"
+
+#define BLANKS " \t"
+#define BOM "\xef\xbb\xbf"
+
+static const struct {
+    const char *word;
+    const char *unnamed; /* what it is called without a name; NULL where it needs one */
+    bool takes_name;
+} kinds[SECTION_KINDS] = {
+    [SECTION_DAEMON] = {"daemon", "", false},
+    [SECTION_DISPLAY] = {"display", "", true},
+    [SECTION_PLAYLIST] = {"playlist", "main", true},
+    [SECTION_SCENE] = {"scene", NULL, true},
+    [SECTION_SCHEDULE] = {"schedule", NULL, true},
+    [SECTION_TRANSITION] = {"transition", NULL, true},
+};
+
+struct parser {
+    struct ini *ini;
+    struct report *report;
+    struct origin origin;
+    struct section *section; /* NULL before the first header and after a faulty one */
+    bool after_header;
+};
+
+const char *section_word(enum section_kind kind)
+{
+    return kinds[kind].word;
+}
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+/* A quote closes only at the end of a word, so that apostrophes are plain text. */
+static char *closing_quote(char *opening)
+{
+    if (*opening != '"' && *opening != '\'')
+        return NULL;
+    char *quote = opening;
+    while ((quote = strchr(quote + 1, *opening)) && !strchr(BLANKS ",;]", quote[1]))
+        ;
+    return quote;
+}
+
+static char *unquote(char *text)
+{
+    char *closing = closing_quote(text);
+    if (!closing || closing[1])
+        return text;
+    *closing = '\0';
+    return text + 1;
+}
+
+static void cut_comment(char *text)
+{
+    bool unclosed[2] = {false, false}; /* so that a line of stray quotes is searched only once */
+    for (char *at = text; *at; at++) {
+        bool after_blank = at > text && is_blank(at[-1]);
+        if (after_blank && (*at == ';' || (*at == '#' && strchr(BLANKS, at[1])))) {
+            *at = '\0';
+            return;
+        }
+        bool starts_word = at == text || after_blank || at[-1] == ',';
+        if (starts_word && strchr("\"'", *at) && !unclosed[*at == '"']) {
+            char *closing = closing_quote(at);
+            if (closing)
+                at = closing;
+            else
+                unclosed[*at == '"'] = true;
+        }
+    }
+}
+
+char *ini_next_item(char **list)
+{
+    if (!*list)
+        return NULL;
+    char *item = *list + strspn(*list, SPACES);
+    char *closing = closing_quote(item);
+    *list = closing ? closing : item;
+    strsep(list, ",");
+    return unquote(text_trim(item));
+}
+
+void ini_print_value(FILE *file, const char *value)
+{
+    bool plain = !strchr(value, ';') && !strstr(value, "# ") && strcmp(value, "#") != 0;
+    const char *quote = plain ? "" : strchr(value, '"') ? "'" : "\"";
+    fprintf(file, "%s%s%s", quote, value, quote);
+}
+
+static bool split_header(char *line, struct section *section, struct error *error)
+{
+    cut_comment(line);
+    line = text_trim(line);
+    char *end = strrchr(line, ']');
+    if (!end || (end[1] && !strchr(";#", end[1 + strspn(end + 1, BLANKS)])))
+        return error_set(error, "a section header is [KIND] or [KIND NAME], alone on its line");
+    *end = '\0';
+    char *rest = text_trim(line + 1);
+    const char *word = strsep(&rest, BLANKS);
+    section->name = rest ? unquote(text_trim(rest)) : "";
+
+    const char *words[SECTION_KINDS + 1] = {0};
+    for (int i = 0; i < SECTION_KINDS; i++)
+        words[i] = kinds[i].word;
+    int kind;
+    if (!value_keyword(word, words, &kind, error))
+        return error_set(error, "unknown section: %s", error->text);
+    section->kind = (enum section_kind)kind;
+    if (!text_is_utf8(section->name))
+        return error_set(error, "the section's name is not UTF-8; save the file as UTF-8");
+    if (*section->name && !kinds[kind].takes_name)
+        return error_set(error, "[%s] takes no name", words[kind]);
+    if (!*section->name && !(section->name = kinds[kind].unnamed))
+        return error_set(error, "[%s] needs a name: [%s NAME]", words[kind], words[kind]);
+    return true;
+}
+
+static bool add_section(struct parser *parser, char *line)
+{
+    struct ini *ini = parser->ini;
+    struct section section = {.origin = parser->origin, .name = ""};
+    struct error error;
+    parser->section = NULL;
+    parser->after_header = true;
+    if (ini->count == INI_SECTION_LIMIT) {
+        report_error(parser->report, &section.origin, NULL, "more than %d sections",
+                     INI_SECTION_LIMIT);
+        return true;
+    }
+    if (!split_header(line, &section, &error)) {
+        report_error(parser->report, &section.origin, NULL, "%s", error.text);
+        return true;
+    }
+    const struct section *first = ini_section(ini, section.kind, section.name);
+    if (first && *section.name) {
+        /* Replacing one transition of an included library is no mistake. */
+        bool meant =
+            section.kind == SECTION_TRANSITION && first->origin.file != section.origin.file;
+        (meant ? report_warning : report_error)(
+            parser->report, &section.origin, NULL, "[%s %s] is left out: %s:%d has that name",
+            section_word(section.kind), section.name, first->origin.file, first->origin.line);
+        return true;
+    }
+    struct section *sections = array_extend(ini->sections, ini->count, sizeof(section));
+    if (!sections)
+        return false;
+    ini->sections = sections;
+    parser->section = &sections[ini->count++];
+    *parser->section = section;
+    return true;
+}
+
+static int take_key(void *length, const char *section, const char *key, const char *value)
+{
+    (void)section;
+    (void)value;
+    *(size_t *)length = strlen(key);
+    return 1;
+}
+
+/*
+ * inih gets one line at a time, and only its head. Given more, it would join an indented line to
+ * the one before, cut a long line in two, end a quoted value at a `;` and tell no line numbers.
+ */
+static bool split_entry(char *line, struct entry *entry, struct error *error)
+{
+    char head[128];
+    snprintf(head, sizeof(head), "%s", line);
+    size_t length = 0;
+    entry->key = line;
+    if (ini_parse_string(head, take_key, &length) != 0 || length == 0) {
+        line[strcspn(line, BLANKS)] = '\0';
+        return error_set(error, "expected KEY = VALUE, a [section] or a comment");
+    }
+    char *value = line + strcspn(line, "=:") + 1;
+    line[length] = '\0';
+    cut_comment(value);
+    value = text_trim(value);
+    if (*value == '"' && !strchr(value + 1, '"'))
+        return error_set(error, "the closing quote is missing");
+    entry->value = unquote(value);
+    return true;
+}
+
+static bool add_entry(struct parser *parser, char *line)
+{
+    struct section *section = parser->section;
+    if (!section && parser->after_header)
+        return true;
+    struct entry entry = {.origin = parser->origin};
+    struct error error;
+    if (!split_entry(line, &entry, &error))
+        report_error(parser->report, &entry.origin, entry.key, "%s", error.text);
+    else if (!section)
+        report_error(parser->report, &entry.origin, entry.key,
+                     "stands before the first section, such as [playlist main]");
+    if (!section)
+        return true;
+    struct entry *entries = array_extend(section->entries, section->count, sizeof(entry));
+    if (!entries)
+        return false;
+    section->entries = entries;
+    entries[section->count++] = entry;
+    return true;
+}
+
+bool ini_add_text(struct ini *ini, char *text, struct origin origin, struct report *report)
+{
+    struct parser parser = {.ini = ini, .report = report, .origin = origin};
+    while (*text) {
+        char *line = text, *end = text + strcspn(text, "\r\n");
+        text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+        *end = '\0';
+        parser.origin.line++;
+        parser.origin.order++;
+        /* On any line, as in files that were joined. */
+        while (strncmp(line = text_trim(line), BOM, strlen(BOM)) == 0)
+            line += strlen(BOM);
+        if (strchr(";#", *line))
+            continue;
+        if (!(*line == '[' ? add_section : add_entry)(&parser, line))
+            return false;
+    }
+    return true;
+}

@@ -11,6 +11,10 @@
 
 enum asset_state { ASSET_LOADING, ASSET_READY, ASSET_FAILED };
 
+/* Each of these holds a descriptor; an asset past either limit fails. */
+#define ASSET_READY_LIMIT 128
+#define ASSET_PASSED_LIMIT 64 /* loading from a caller's descriptor */
+
 struct asset;
 
 /* `settled` is called whenever an asset has left ASSET_LOADING. It may take and drop assets. */

@@ -16,3 +16,17 @@ struct loader *loader_create(sd_event *loop, struct error *error);
 
 /* Everything that was made from the loader is released first. */
 void loader_destroy(struct loader *loader);
+
+/* Children at any one time, stuck ones included. Two work at once; the other jobs queue. */
+#define LOADER_CHILD_LIMIT 32
+
+struct loader_limits {
+    usec_t time;    /* for a slide, a mask or a screenshot */
+    usec_t silence; /* for a child that only waits, as on a dead mount */
+};
+
+#define LOADER_LIMITS ((struct loader_limits){.time = 60 * SECOND, .silence = 10 * SECOND})
+
+/* As loader_create(), with other limits and, unless it is NULL, another program. */
+struct loader *loader_create_with(sd_event *loop, const char *program, struct loader_limits limits,
+                                  struct error *error);

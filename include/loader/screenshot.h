@@ -3,6 +3,8 @@
 
 #include "loader/asset.h"
 
+#define SCREENSHOT_LIMIT 32 /* under way at once; further ones fail */
+
 struct screenshot;
 
 /* `base64` is valid during the call, and NULL on failure. The screenshot is freed afterwards. */

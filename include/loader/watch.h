@@ -4,6 +4,10 @@
 #include "loader/loader.h"
 #include "spec/listing.h"
 
+/* Files and folders in one playlist. A source that goes past either is logged and left out. */
+#define WATCH_FILE_LIMIT 200000
+#define WATCH_FOLDER_LIMIT 50000
+
 struct watch;
 
 /*

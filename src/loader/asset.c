@@ -1,0 +1,333 @@
+#include "loader/asset.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "job.h"
+#include "pixel/renderer.h"
+
+/* Masks that nobody holds: three at 1080p, fewer beside a snapshot, and always one. */
+#define CACHE_BYTES ((size_t)12 << 20)
+#define CACHE_MASKS 32
+
+enum asset_kind { KIND_SLIDE, KIND_MASK, KIND_SNAPSHOT };
+
+struct asset {
+    TAILQ_ENTRY(asset) link;
+    struct loader *loader;
+    int references;
+    enum asset_kind kind;
+    enum asset_state state;
+    bool shared; /* others may find it */
+
+    struct viewport viewport;
+    uint64_t stamp;
+    union {
+        struct slide_spec slide;
+        struct mask_spec mask;
+    } spec;
+
+    struct job *job;
+    int fd;
+    struct block *block; /* of a loading mask: the values that it had last time */
+    uint64_t id;
+    struct mask values;
+    bool refused;
+    struct error error;
+};
+
+void loader_on_asset(struct loader *loader, void (*settled)(void *data), void *data)
+{
+    loader->settled = settled;
+    loader->settled_data = data;
+}
+
+static void asset_free(struct asset *asset)
+{
+    TAILQ_REMOVE(&asset->loader->assets, asset, link);
+    job_cancel(asset->job);
+    close_aside(asset->fd);
+    block_unref(asset->block);
+    free(asset);
+}
+
+static void cache_trim(struct loader *loader)
+{
+    size_t bytes = 0;
+    int count = 0;
+    struct asset *asset, *next;
+    TAILQ_FOREACH(asset, &loader->assets, link)
+    if (asset->kind == KIND_SNAPSHOT && asset->block)
+        bytes += asset->block->size;
+    for (asset = TAILQ_FIRST(&loader->assets); asset; asset = next) {
+        next = TAILQ_NEXT(asset, link);
+        if (asset->references > 0)
+            continue;
+        bytes += asset->block->size;
+        if (++count > 1 && (bytes > CACHE_BYTES || count > CACHE_MASKS))
+            asset_free(asset);
+    }
+}
+
+void assets_finish(struct loader *loader)
+{
+    for (struct asset *asset = TAILQ_FIRST(&loader->assets), *next; asset; asset = next) {
+        next = TAILQ_NEXT(asset, link);
+        asset_free(asset);
+    }
+}
+
+struct block *assets_find_block(struct loader *loader, const void *pixels)
+{
+    struct asset *asset;
+    TAILQ_FOREACH(asset, &loader->assets, link)
+    if (asset->block && (uintptr_t)pixels - (uintptr_t)asset->block->payload < asset->block->size)
+        return asset->block;
+    return NULL;
+}
+
+static struct asset *asset_create(struct loader *loader, enum asset_kind kind,
+                                  const struct viewport *viewport)
+{
+    static uint64_t last_id;
+    struct asset *asset = calloc(1, sizeof(*asset));
+    if (!asset)
+        return NULL;
+    asset->loader = loader;
+    asset->references = 1;
+    asset->kind = kind;
+    asset->viewport = *viewport;
+    asset->fd = -1;
+    asset->id = ++last_id;
+    TAILQ_INSERT_HEAD(&loader->assets, asset, link);
+    return asset;
+}
+
+static struct asset *asset_find(struct loader *loader, enum asset_kind kind, const void *spec,
+                                size_t size, uint64_t stamp, const struct viewport *viewport)
+{
+    struct asset *asset;
+    TAILQ_FOREACH(asset, &loader->assets, link)
+    if (asset->shared && asset->kind == kind && (kind == KIND_MASK || asset->stamp == stamp) &&
+        memcmp(&asset->viewport, viewport, sizeof(*viewport)) == 0 &&
+        memcmp((const void *)&asset->spec, spec, size) == 0)
+        return asset;
+    return NULL;
+}
+
+static void asset_fail(struct asset *asset, const char *cause)
+{
+    error_set(&asset->error, "%s", cause);
+    block_unref(asset->block);
+    asset->block = NULL;
+    asset->state = ASSET_FAILED;
+    asset->shared = false;
+}
+
+static int count_descriptors(struct loader *loader, bool passed)
+{
+    int count = 0;
+    struct asset *asset;
+    TAILQ_FOREACH(asset, &loader->assets, link)
+    count += passed ? asset->fd >= 0 : asset->block != NULL;
+    return count;
+}
+
+static void asset_take(struct asset *asset, const struct reply *reply, struct block *block)
+{
+    struct size size = viewport_panel(&asset->viewport);
+    bool mask = asset->kind == KIND_MASK;
+    if (reply->status == REPLY_DONE) {
+        block_unref(asset->block);
+        asset->block = block_ref(block);
+    }
+    if (!asset->block || asset->block->size != (mask ? mask_bytes(size) : frame_bytes(size))) {
+        asset_fail(asset, "the loader's result is malformed");
+        return;
+    }
+    if (count_descriptors(asset->loader, false) > ASSET_READY_LIMIT) {
+        asset_fail(asset, "too many slides and masks are in use at once");
+        return;
+    }
+    asset->state = ASSET_READY;
+    if (mask) {
+        asset->stamp = reply->stamp;
+        asset->values = mask_view(asset->block->payload, size);
+    }
+}
+
+static void on_done(void *data, const struct reply *reply, struct block *block)
+{
+    struct asset *asset = data;
+    struct loader *loader = asset->loader;
+    asset->job = NULL;
+    close_aside(asset->fd);
+    asset->fd = -1;
+    asset->refused = reply->status == REPLY_REFUSED;
+    if (block)
+        asset_take(asset, reply, block);
+    else
+        asset_fail(asset, reply->error.text);
+    if (loader->settled)
+        loader->settled(loader->settled_data);
+}
+
+/* Returns the asset, or frees it when out of memory. */
+static struct asset *asset_load(struct asset *asset)
+{
+    static const struct job_handler handler = {.done = on_done};
+    bool mask = asset->kind == KIND_MASK;
+    struct request *request = request_create(mask ? REQUEST_MASK : REQUEST_SLIDE, 0);
+    if (request) {
+        request->viewport = asset->viewport;
+        request->inputs[INPUT_IMAGE] = asset->fd;
+        request->known = asset->block ? asset->stamp : 0;
+        if (mask)
+            request->mask = asset->spec.mask;
+        else
+            request->slide = asset->spec.slide;
+        const char *path = mask ? asset->spec.mask.file : asset->spec.slide.image;
+        asset->job = job_start(asset->loader, request, 0, path, &handler, asset);
+    }
+    if (asset->job)
+        return asset;
+    asset_free(asset);
+    return NULL;
+}
+
+struct asset *asset_slide(struct loader *loader, const struct slide_spec *spec, uint64_t stamp,
+                          int fd, const struct viewport *viewport)
+{
+    /* Without a stamp nothing says that two descriptors hold the same picture. */
+    bool shared = fd < 0 || stamp != 0;
+    struct asset *asset =
+        shared ? asset_find(loader, KIND_SLIDE, spec, sizeof(*spec), stamp, viewport) : NULL;
+    if (asset)
+        return asset_ref(asset);
+    asset = asset_create(loader, KIND_SLIDE, viewport);
+    if (!asset)
+        return NULL;
+    memcpy(&asset->spec, spec, sizeof(*spec));
+    asset->stamp = stamp;
+    asset->shared = shared;
+    if (fd < 0)
+        return asset_load(asset);
+    if (count_descriptors(loader, true) >= ASSET_PASSED_LIMIT)
+        asset_fail(asset, "too many files are waiting to be read");
+    else if ((asset->fd = fcntl(fd, F_DUPFD_CLOEXEC, 3)) < 0)
+        asset_fail(asset, strerror(errno));
+    else
+        return asset_load(asset);
+    return asset;
+}
+
+struct asset *asset_mask(struct loader *loader, const struct mask_spec *spec,
+                         const struct viewport *viewport)
+{
+    struct viewport bare = *viewport;
+    bare.margin = (struct size){0, 0};
+    struct asset *old = asset_find(loader, KIND_MASK, spec, sizeof(*spec), 0, &bare);
+    if (old && (old->state == ASSET_LOADING || !spec->file[0]))
+        return asset_ref(old);
+
+    struct asset *asset = asset_create(loader, KIND_MASK, &bare);
+    if (!asset)
+        return NULL;
+    memcpy(&asset->spec, spec, sizeof(*spec));
+    asset->shared = true;
+    /* A new asset checks the file, since those who hold the old one rely on its staying ready. */
+    if (old) {
+        asset->block = block_ref(old->block);
+        asset->stamp = old->stamp;
+        old->shared = false;
+        if (old->references == 0)
+            asset_free(old);
+    }
+    return asset_load(asset);
+}
+
+struct asset *asset_snapshot(struct loader *loader, struct blender *blender,
+                             const struct blend *blend, struct size size)
+{
+    struct viewport viewport = viewport_plain(size);
+    struct asset *asset = asset_create(loader, KIND_SNAPSHOT, &viewport);
+    if (!asset)
+        return NULL;
+    asset->block = block_create(frame_bytes(size));
+    if (!asset->block) {
+        asset_free(asset);
+        return NULL;
+    }
+    asset->state = ASSET_READY;
+    struct picture picture = asset_picture(asset);
+    struct surface surface = surface_of(&picture.frame);
+    blender_draw(blender, blend, &surface);
+    cache_trim(loader);
+    return asset;
+}
+
+struct asset *asset_ref(struct asset *asset)
+{
+    if (asset)
+        asset->references++;
+    return asset;
+}
+
+void asset_unref(struct asset *asset)
+{
+    if (!asset || --asset->references > 0)
+        return;
+    if (asset->kind != KIND_MASK || !asset->shared || !asset->block) {
+        asset_free(asset);
+        return;
+    }
+    /* If its file was being checked, the next one to ask checks it again. */
+    struct loader *loader = asset->loader;
+    job_cancel(asset->job);
+    asset->job = NULL;
+    asset->state = ASSET_READY;
+    TAILQ_REMOVE(&loader->assets, asset, link);
+    TAILQ_INSERT_HEAD(&loader->assets, asset, link);
+    cache_trim(loader);
+}
+
+enum asset_state asset_state(const struct asset *asset)
+{
+    return asset->state;
+}
+
+bool asset_wait(struct asset *asset)
+{
+    while (asset->state == ASSET_LOADING) {
+        int result = sd_event_run(asset->loader->loop, UINT64_MAX);
+        if (result < 0 && asset->state == ASSET_LOADING) {
+            job_cancel(asset->job);
+            asset->job = NULL;
+            asset_fail(asset, strerror(-result));
+        }
+    }
+    return asset->state == ASSET_READY;
+}
+
+const char *asset_error(const struct asset *asset)
+{
+    return asset->error.text;
+}
+
+bool asset_refused(const struct asset *asset)
+{
+    return asset->refused;
+}
+
+struct picture asset_picture(const struct asset *slide)
+{
+    struct size size = viewport_panel(&slide->viewport);
+    return (struct picture){.frame = {(void *)slide->block->payload, size, size.width},
+                            .id = slide->id};
+}
+
+const struct mask *asset_values(const struct asset *mask)
+{
+    return &mask->values;
+}

@@ -1,0 +1,85 @@
+#include "block.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "protocol.h"
+
+static struct block *map(int fd, size_t size, int protection, int flags)
+{
+    struct block *block = malloc(sizeof(*block));
+    uint8_t *start =
+        block ? mmap(NULL, PAYLOAD_OFFSET + size, protection, flags, fd, 0) : MAP_FAILED;
+    if (start == MAP_FAILED) {
+        free(block);
+        close(fd);
+        return NULL;
+    }
+    *block = (struct block){1, fd, start + PAYLOAD_OFFSET, size};
+    return block;
+}
+
+struct block *block_map(int fd, size_t size)
+{
+    /* Before Linux 6.7 a sealed memfd refuses MAP_SHARED even for reading. Nothing is copied. */
+    return map(fd, size, PROT_READ, MAP_PRIVATE);
+}
+
+struct block *block_create(size_t size)
+{
+    int fd = memfd_create("lumad-snapshot", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (fd < 0)
+        return NULL;
+    if (fallocate(fd, 0, 0, PAYLOAD_OFFSET + size) < 0) {
+        close(fd);
+        return NULL;
+    }
+    struct block *block = map(fd, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE);
+    /* A screenshot's child gets this descriptor, and must not change what is on the screen. */
+    if (block)
+        fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_FUTURE_WRITE);
+    return block;
+}
+
+struct block *block_ref(struct block *block)
+{
+    if (block)
+        block->references++;
+    return block;
+}
+
+void block_unref(struct block *block)
+{
+    if (!block || --block->references > 0)
+        return;
+    munmap(block->payload - PAYLOAD_OFFSET, PAYLOAD_OFFSET + block->size);
+    close(block->fd);
+    free(block);
+}
+
+static void *close_thread(void *fd)
+{
+    close((int)(intptr_t)fd);
+    return NULL;
+}
+
+void close_aside(int fd)
+{
+    if (fd < 0)
+        return;
+    pthread_attr_t attributes;
+    pthread_t thread;
+    sigset_t all;
+    sigfillset(&all);
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_attr_setstacksize(&attributes, 256 << 10);
+    pthread_attr_setsigmask_np(&attributes, &all);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    if (pthread_create(&thread, &attributes, close_thread, (void *)(intptr_t)fd) != 0)
+        close(fd);
+    pthread_attr_destroy(&attributes);
+}

@@ -1,0 +1,102 @@
+#include "confine.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "../process.h"
+
+#ifdef SANITIZED
+/* ASan must let an allocation fail at the cap, and not hoard freed memory beneath it. */
+const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+    return "allocator_may_return_null=1:quarantine_size_mb=16";
+}
+#define LAST_SILENCED STDOUT_FILENO
+#else
+/* Libraries chatter on standard error, where a hostile file could also forge log lines. */
+#define LAST_SILENCED STDERR_FILENO
+#endif
+
+static bool is_needed(const struct request *request, int fd)
+{
+    bool needed = fd == request->reply;
+    for (int i = 0; i < INPUT_LIMIT; i++)
+        needed |= fd == request->inputs[i];
+    return needed;
+}
+
+static bool close_others(const struct request *request)
+{
+    int null = open("/dev/null", O_RDWR);
+    if (null < 0)
+        return false;
+    for (int fd = 0; fd <= LAST_SILENCED; fd++)
+        if (!is_needed(request, fd))
+            dup2(null, fd);
+    DIR *folder = opendir("/proc/self/fd");
+    if (!folder)
+        return false;
+    for (struct dirent *entry; (entry = readdir(folder));) {
+        int fd = strtol(entry->d_name, NULL, 10);
+        if (fd > STDERR_FILENO && fd != dirfd(folder) && !is_needed(request, fd))
+            close(fd);
+    }
+    closedir(folder);
+    return true;
+}
+
+static void step_back(void)
+{
+    /* The lowest best-effort level: in the idle class a copy to the card would starve the show. */
+    enum { WHO_PROCESS = 1, BEST_EFFORT_LOWEST = 2 << 13 | 7 };
+    process_yield(0);
+    sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
+    syscall(SYS_ioprio_set, WHO_PROCESS, 0, BEST_EFFORT_LOWEST);
+    FILE *score = fopen("/proc/self/oom_score_adj", "w");
+    if (score) {
+        fputs("1000", score);
+        fclose(score);
+    }
+}
+
+/* Half of the RAM, on top of what is mapped already: a sanitizer starts with terabytes. */
+static bool cap_memory(void)
+{
+    char line[256] = "", *field = line;
+    FILE *file = fopen("/proc/self/statm", "r");
+    if (!file)
+        return false;
+    bool read = fgets(line, sizeof(line), file);
+    fclose(file);
+    uint64_t data_pages = 0;
+    for (int i = 0; i < 6; i++)
+        data_pages = strtoull(field, &field, 10);
+
+    struct rlimit limit;
+    uint64_t cap = (data_pages + sysconf(_SC_PHYS_PAGES) / 2) * sysconf(_SC_PAGESIZE);
+    if (!read || getrlimit(RLIMIT_DATA, &limit) < 0)
+        return false;
+    limit.rlim_cur = limit.rlim_max = MIN_OF(limit.rlim_cur, cap);
+    return setrlimit(RLIMIT_DATA, &limit) == 0;
+}
+
+bool confine_process(const struct request *request, struct error *error)
+{
+    /* Started through a descriptor, it would otherwise go by that number. */
+    prctl(PR_SET_NAME, "lumad-loader");
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != request->parent)
+        _exit(1);
+    step_back();
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    return (close_others(request) && cap_memory()) ||
+           error_set(error, "cannot confine the loader: %s", strerror(errno));
+}

@@ -1,0 +1,16 @@
+/* What keeps a decoder that is fed a hostile file from costing more than that slide. */
+#pragma once
+
+#include "../protocol.h"
+
+/*
+ * Ties the process to its parent's life, closes every descriptor that the request does not name,
+ * lowers its priorities and caps its memory.
+ */
+bool confine_process(const struct request *request, struct error *error);
+
+/*
+ * From here on, as far as the kernel offers Landlock and seccomp, the process can read files
+ * outside /dev, compute and start threads, and little else. Call it before any thread starts.
+ */
+bool confine_access(struct error *error);

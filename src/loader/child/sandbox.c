@@ -1,0 +1,117 @@
+/* Landlock keeps the child out of /dev; seccomp leaves it a short list of system calls. */
+#include "confine.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <linux/landlock.h>
+#include <linux/magic.h>
+#include <sched.h>
+#include <seccomp.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+/* Every right of Landlock's first version, but for listing folders. */
+#define HANDLED_ACCESS (((LANDLOCK_ACCESS_FS_MAKE_SYM << 1) - 1) & ~LANDLOCK_ACCESS_FS_READ_DIR)
+
+static void allow_reading(int ruleset, int folder, const char *name, bool keep_open)
+{
+    struct landlock_path_beneath_attr rule = {LANDLOCK_ACCESS_FS_READ_FILE,
+                                              openat(folder, name, O_PATH | O_NOFOLLOW)};
+    if (rule.parent_fd < 0)
+        return;
+    syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
+    if (!keep_open)
+        close(rule.parent_fd);
+}
+
+/* Fonts may be anywhere, and rules can only allow, so each entry of / but one gets a rule. */
+static bool restrict_files(void)
+{
+    struct landlock_ruleset_attr handled = {.handled_access_fs = HANDLED_ACCESS};
+    int ruleset = syscall(SYS_landlock_create_ruleset, &handled, sizeof(handled), 0);
+    if (ruleset < 0)
+        return errno == ENOSYS || errno == EOPNOTSUPP || errno == EPERM;
+    DIR *root = opendir("/");
+    if (!root)
+        return false;
+    /* Rules hang on inodes, and 9p makes new ones for a folder that nobody holds open. */
+    struct statfs system;
+    bool keep_open = fstatfs(dirfd(root), &system) == 0 && system.f_type == V9FS_MAGIC;
+    for (struct dirent *entry; (entry = readdir(root));)
+        if (entry->d_name[0] != '.' && strcmp(entry->d_name, "dev") != 0)
+            allow_reading(ruleset, dirfd(root), entry->d_name, keep_open);
+    allow_reading(ruleset, dirfd(root), "dev/urandom", false);
+    closedir(root);
+    return syscall(SYS_landlock_restrict_self, ruleset, 0) == 0 && close(ruleset) == 0;
+}
+
+/* With the names that 32-bit systems use. */
+static const char harmless_calls[] =
+    "read readv pread64 write writev pwrite64 lseek _llseek close dup fcntl fcntl64 "
+    "ftruncate ftruncate64 fallocate fadvise64 fadvise64_64 arm_fadvise64_64 "
+    "stat stat64 lstat lstat64 fstat fstat64 newfstatat fstatat64 statx "
+    "statfs statfs64 fstatfs fstatfs64 access faccessat faccessat2 readlink readlinkat "
+    "getdents getdents64 getcwd inotify_add_watch inotify_rm_watch "
+    "brk mmap mmap2 munmap mremap mprotect madvise membarrier cacheflush set_tls "
+    "futex futex_time64 set_robust_list rseq sched_yield sched_getaffinity getcpu "
+    "eventfd2 pipe pipe2 poll ppoll ppoll_time64 "
+    "rt_sigaction rt_sigprocmask rt_sigreturn sigreturn sigaltstack restart_syscall "
+    "clock_gettime clock_gettime64 clock_getres clock_getres_time64 gettimeofday time "
+    "nanosleep clock_nanosleep clock_nanosleep_time64 "
+    "getpid getppid gettid getuid getuid32 geteuid geteuid32 getgid getgid32 getegid getegid32 "
+    "getresuid getresuid32 getresgid getresgid32 getrlimit ugetrlimit getrusage "
+    "getrandom uname sysinfo exit exit_group";
+
+static int allow_calls(scmp_filter_ctx filter)
+{
+    char names[sizeof(harmless_calls)], *rest = names;
+    memcpy(names, harmless_calls, sizeof(names));
+    int result = 0;
+    while (rest && result == 0) {
+        int call = seccomp_syscall_resolve_name(strsep(&rest, " "));
+        if (call >= 0)
+            result = seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 0);
+    }
+
+    const unsigned writing = O_ACCMODE | O_CREAT | O_TRUNC;
+    const struct {
+        int call;
+        struct scmp_arg_cmp when;
+    } limited[] = {
+        {SCMP_SYS(open), {1, SCMP_CMP_MASKED_EQ, writing, 0}},
+        {SCMP_SYS(openat), {2, SCMP_CMP_MASKED_EQ, writing, 0}},
+        {SCMP_SYS(clone), {0, SCMP_CMP_MASKED_EQ, CLONE_THREAD, CLONE_THREAD}},
+        {SCMP_SYS(tgkill), {0, SCMP_CMP_EQ, getpid(), 0}},
+        {SCMP_SYS(prlimit64), {2, SCMP_CMP_EQ, 0, 0}},
+        {SCMP_SYS(prctl), {0, SCMP_CMP_EQ, PR_SET_NAME, 0}},
+    };
+    for (size_t i = 0; i < COUNT_OF(limited) && result == 0; i++)
+        if (limited[i].call >= 0)
+            result = seccomp_rule_add_array(filter, SCMP_ACT_ALLOW, limited[i].call, 1,
+                                            &limited[i].when);
+    return result;
+}
+
+static bool restrict_calls(void)
+{
+    /* Where there are filters, a missing one is a bad address. */
+    if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, NULL) < 0 && errno != EFAULT)
+        return true;
+    /* ENOSYS makes libraries fall back, as glibc does from clone3, whose flags no filter sees. */
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
+    int result = filter ? allow_calls(filter) : -ENOMEM;
+    if (result == 0)
+        result = seccomp_load(filter);
+    seccomp_release(filter);
+    errno = -result;
+    return result == 0;
+}
+
+bool confine_access(struct error *error)
+{
+    return (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && restrict_files() && restrict_calls()) ||
+           error_set(error, "cannot confine the loader: %s", strerror(errno));
+}

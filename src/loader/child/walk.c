@@ -1,0 +1,312 @@
+/* Reads one source: a file, a folder with its subfolders, or a glob. */
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "loader/watch.h"
+#include "scan.h"
+
+#define NAME_BYTES_LIMIT ((size_t)64 << 20)
+#define DEPTH_LIMIT 100
+#define FINE_GRAIN (20 * MSEC)    /* file times follow the kernel's tick */
+#define COARSE_GRAIN (2 * SECOND) /* FAT's */
+#define NAP_LIMIT 5
+
+/* The folders that lead to the one being read; a link to any of them is a loop. */
+struct trail {
+    const struct trail *parent;
+    int depth;
+    dev_t device;
+    ino_t inode;
+};
+
+static void walk_entry(struct scan *scan, const struct trail *trail, bool maybe_link);
+
+static void report(struct scan *scan, const char *cause)
+{
+    const char *below = scan->path + MIN_OF(scan->base, strlen(scan->path));
+    below += strspn(below, "/");
+    if (!scan->report->problem[0])
+        snprintf(scan->report->problem, sizeof(scan->report->problem), "%.300s%s%.200s", below,
+                 below[0] ? ": " : "", cause);
+}
+
+static void report_unreachable(struct scan *scan, int cause)
+{
+    report(scan, strerror(cause));
+    scan->unreachable = true;
+    scan_again(scan, SLOW_RESCAN);
+}
+
+static bool within_limits(struct scan *scan, size_t more_files)
+{
+    char *problem = scan->report->problem;
+    size_t size = sizeof(scan->report->problem);
+    if (scan->over_limit || scan->starved)
+        return false;
+    if (scan->found.count + more_files > WATCH_FILE_LIMIT)
+        snprintf(problem, size, "left out: a playlist may hold %d files", WATCH_FILE_LIMIT);
+    else if (scan->folders > WATCH_FOLDER_LIMIT)
+        snprintf(problem, size, "left out: a playlist may hold %d folders", WATCH_FOLDER_LIMIT);
+    else if (scan->names.count > NAME_BYTES_LIMIT)
+        snprintf(problem, size, "left out: a playlist's paths may take %zu MB",
+                 NAME_BYTES_LIMIT >> 20);
+    else
+        return true;
+    scan->over_limit = true;
+    return false;
+}
+
+static usec_t microseconds(struct timespec time)
+{
+    return CLAMP_TO((usec_t)time.tv_sec, -(FOREVER / SECOND / 4), FOREVER / SECOND / 4) * SECOND +
+           time.tv_nsec / 1000;
+}
+
+/* For how long a write could still leave the file's times as they are. */
+static usec_t time_to_settle(const struct stat *status)
+{
+    usec_t grain = status->st_ctim.tv_nsec % 10000000 ? FINE_GRAIN : COARSE_GRAIN;
+    usec_t age = clock_wall() - microseconds(status->st_ctim);
+    return age > -grain && age < grain ? grain - MAX_OF(age, 0) : 0;
+}
+
+/*
+ * A copy that sets the size first can finish within one grain of the file's times, unseen. A short
+ * grain is waited out. Otherwise the stamp is marked, so that the next scan gives another.
+ */
+static uint64_t settled_stamp(struct scan *scan, struct stat *status)
+{
+    usec_t wait = time_to_settle(status);
+    if (wait > 0 && wait <= FINE_GRAIN && scan->naps++ < NAP_LIMIT) {
+        struct stat later;
+        usleep(wait);
+        if (stat(scan->path, &later) == 0)
+            *status = later;
+        wait = time_to_settle(status);
+    }
+    uint64_t stamp = file_stamp(status, notice_device(scan, scan->path, status->st_dev));
+    if (wait == 0)
+        return stamp;
+    scan_again(scan, wait + 500 * MSEC);
+    return stamp ^ 2;
+}
+
+static bool path_push(struct scan *scan, size_t length, const char *name, size_t size)
+{
+    scan->path[length] = '\0';
+    if (length + size + 2 > sizeof(scan->path)) {
+        report(scan, "holds a path that is too long");
+        return false;
+    }
+    snprintf(scan->path + length, sizeof(scan->path) - length, "/%.*s", (int)size, name);
+    return true;
+}
+
+static const char *current_path(const struct scan *scan)
+{
+    return scan->path[0] ? scan->path : "/";
+}
+
+/* An item is a d_type followed by the name. */
+static int compare_items(const void *a, const void *b, void *text)
+{
+    return natural_compare((char *)text + *(const uint32_t *)a + 1,
+                           (char *)text + *(const uint32_t *)b + 1);
+}
+
+/* Returns 0 or an errno. The folder is closed again, so depth costs no descriptors. */
+static int read_folder(struct scan *scan, const char *pattern, struct array *offsets,
+                       struct array *text)
+{
+    scan->folders++;
+    notice_folder(scan, current_path(scan));
+    DIR *folder = opendir(current_path(scan));
+    if (!folder)
+        return errno;
+    size_t files = 0;
+    struct dirent *entry;
+    while (errno = 0, within_limits(scan, files) && (entry = readdir(folder))) {
+        if (name_ignored(entry->d_name) || (pattern && fnmatch(pattern, entry->d_name, 0) != 0))
+            continue;
+        uint32_t offset = text->count;
+        files += entry->d_type == DT_REG;
+        if (array_append(scan, text, &entry->d_type, 1, 1) &&
+            array_append(scan, text, entry->d_name, strlen(entry->d_name) + 1, 1))
+            array_append(scan, offsets, &offset, 1, sizeof(offset));
+    }
+    int failure = errno;
+    closedir(folder);
+    if (offsets->count > 1 && within_limits(scan, 0))
+        qsort_r(offsets->items, offsets->count, sizeof(uint32_t), compare_items, text->items);
+    return failure;
+}
+
+static void walk_glob(struct scan *scan, const char *rest);
+
+/* With a `pattern`, only the names that match, and below each of them the glob's `rest`. */
+static void walk_folder(struct scan *scan, const struct trail *trail, const char *pattern,
+                        const char *rest)
+{
+    struct array offsets = {0}, text = {0};
+    size_t length = strlen(scan->path);
+    int failure = read_folder(scan, pattern, &offsets, &text);
+    if (failure && length <= scan->base)
+        report_unreachable(scan, failure);
+    else if (failure == EACCES)
+        report(scan, strerror(failure));
+    else if (failure && failure != ENOENT && failure != ENOTDIR)
+        report_unreachable(scan, failure);
+
+    for (size_t i = 0; i < offsets.count && within_limits(scan, 0); i++) {
+        const char *item = (char *)text.items + ((uint32_t *)offsets.items)[i];
+        if (!path_push(scan, length, item + 1, strlen(item + 1)))
+            continue;
+        if (!rest[0])
+            walk_entry(scan, trail, item[0] == DT_LNK || item[0] == DT_UNKNOWN);
+        else if (item[0] != DT_REG)
+            walk_glob(scan, rest);
+    }
+    scan->path[length] = '\0';
+    free(offsets.items);
+    free(text.items);
+}
+
+/* What is no picture is listed all the same: loading it tells the user why it does not show. */
+static void walk_found(struct scan *scan, const struct trail *trail, struct stat *status)
+{
+    if (!S_ISDIR(status->st_mode)) {
+        uint64_t stamp = settled_stamp(scan, status);
+        if (within_limits(scan, 1))
+            scan_add(scan, scan->path, scan->path + scan->base, stamp,
+                     microseconds(status->st_mtim));
+        return;
+    }
+    struct trail here = {trail, trail ? trail->depth + 1 : 0, status->st_dev, status->st_ino};
+    for (; trail; trail = trail->parent)
+        if (trail->device == here.device && trail->inode == here.inode)
+            return;
+    notice_device(scan, current_path(scan), status->st_dev);
+    if (here.depth > DEPTH_LIMIT)
+        report(scan, "is nested too deeply");
+    else
+        walk_folder(scan, &here, NULL, "");
+}
+
+static void walk_entry(struct scan *scan, const struct trail *trail, bool maybe_link)
+{
+    struct stat status;
+    if (maybe_link && lstat(scan->path, &status) == 0 && S_ISLNK(status.st_mode))
+        notice_path(scan, scan->path);
+    if (stat(scan->path, &status) == 0 || (errno == ELOOP && lstat(scan->path, &status) == 0))
+        walk_found(scan, trail, &status);
+    else if (errno == EACCES)
+        report(scan, strerror(errno));
+    else if (errno != ENOENT && errno != ENOTDIR)
+        report_unreachable(scan, errno);
+}
+
+/* Appends the parts of `rest` up to the first that is a pattern and no existing name. */
+static const char *take_literal_parts(struct scan *scan, const char *rest)
+{
+    struct stat status;
+    for (rest += strspn(rest, "/"); *rest; rest += strspn(rest, "/")) {
+        size_t length = strlen(scan->path), size = strcspn(rest, "/");
+        if (!path_push(scan, length, rest, size))
+            return NULL;
+        if (strcspn(rest, "*?[") < size && lstat(scan->path, &status) < 0) {
+            scan->path[length] = '\0';
+            break;
+        }
+        rest += size;
+    }
+    notice_path(scan, scan->path);
+    return rest;
+}
+
+static void walk_pattern(struct scan *scan, const char *rest)
+{
+    size_t size = strcspn(rest, "/");
+    struct stat status;
+    if (stat(current_path(scan), &status) == 0)
+        notice_device(scan, current_path(scan), status.st_dev);
+    char *pattern = strndup(rest, size);
+    if (pattern)
+        walk_folder(scan, NULL, pattern, rest + size);
+    scan->starved |= !pattern;
+    free(pattern);
+}
+
+static void walk_glob(struct scan *scan, const char *rest)
+{
+    rest = take_literal_parts(scan, rest);
+    if (rest && rest[0])
+        walk_pattern(scan, rest);
+    else if (rest)
+        walk_entry(scan, NULL, false);
+}
+
+static bool parent_exists(struct scan *scan)
+{
+    char *slash = strrchr(scan->path, '/');
+    if (!slash)
+        return false;
+    *slash = '\0';
+    bool exists = access(current_path(scan), F_OK) == 0;
+    *slash = '/';
+    return exists;
+}
+
+void walk_source(struct scan *scan, const char *path, bool was_file)
+{
+    size_t before = scan->found.count;
+    scan->path[0] = '\0';
+    scan->base = PATH_MAX;
+    const char *rest = take_literal_parts(scan, path);
+    scan->base = strlen(scan->path);
+    struct stat status;
+    if (!rest) {
+        scan->unreachable = true;
+    } else if (rest[0]) {
+        walk_pattern(scan, rest);
+        /* Brackets alone are more likely part of a name that is gone than a pattern. */
+        if (scan->found.count == before && !strpbrk(rest, "*?"))
+            report_unreachable(scan, ENOENT);
+    } else if (stat(current_path(scan), &status) == 0) {
+        scan->report->is_file = !S_ISDIR(status.st_mode);
+        walk_found(scan, NULL, &status);
+    } else {
+        /* A file that was deleted from its folder must leave the screen; a lost drive must not. */
+        int cause = errno;
+        scan->report->is_file = was_file;
+        if (cause == ENOENT && was_file && parent_exists(scan))
+            report(scan, strerror(cause));
+        else
+            report_unreachable(scan, cause);
+    }
+}
+
+void walk_scene(struct scan *scan, const char *name, const char *image)
+{
+    struct stat status;
+    if (!image) {
+        scan_add(scan, name, name, 0, 0);
+        return;
+    }
+    snprintf(scan->path, sizeof(scan->path), "%s", image);
+    scan->base = PATH_MAX;
+    notice_path(scan, image);
+    if (stat(image, &status) == 0) {
+        uint64_t stamp = settled_stamp(scan, &status);
+        scan_add(scan, name, name, stamp, microseconds(status.st_mtim));
+        return;
+    }
+    int cause = errno;
+    report(scan, strerror(cause));
+    scan_again(scan, SLOW_RESCAN);
+    scan_add(scan, name, name, hash_mix(0, cause), 0);
+}

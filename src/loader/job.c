@@ -1,0 +1,333 @@
+#include "job.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "process.h"
+
+#define TICK (500 * MSEC)
+#define SLICE ((size_t)512 << 10) /* mapped in one turn of the loop */
+#define SCAN_PATIENCE 10          /* times the limit: large network folders are slow to list */
+
+/*
+ * A new child weighs 2, one that has worked for a tick or more 1, and one that only waits nothing.
+ * So two run at a time, and slow or stuck ones let others pass.
+ */
+#define WEIGHT_LIMIT 5
+
+/* Children on a dead mount may outlive SIGKILL. This many end the tries in a folder, or a tree. */
+static const int stuck_limits[] = {2, 8};
+
+enum job_state { JOB_QUEUED, JOB_RUNNING, JOB_MAPPING, JOB_KILLED };
+
+struct job {
+    TAILQ_ENTRY(job) link;
+    struct loader *loader;
+    enum job_state state;
+    enum request_kind kind;
+    const struct job_handler *handler;
+    void *data;
+    uint64_t places[COUNT_OF(stuck_limits)]; /* or 0 */
+
+    struct request *request;
+    size_t request_size;
+
+    pid_t pid;
+    sd_event_source *child;
+    int reply_fd;
+    usec_t used;
+    /* Counted in ticks, so that time in which the whole machine stood still is not held against it.
+     */
+    usec_t age, idle;
+
+    struct reply reply;
+    struct block *block;
+    size_t mapped;
+};
+
+sd_event_source *timer_add(sd_event *loop, sd_event_time_handler_t handler, void *data)
+{
+    sd_event_source *timer = NULL;
+    if (sd_event_add_time(loop, &timer, CLOCK_MONOTONIC, 0, 1, handler, data) >= 0)
+        sd_event_source_set_enabled(timer, SD_EVENT_OFF);
+    return timer;
+}
+
+void timer_set(sd_event_source *timer, usec_t delay)
+{
+    sd_event_source_set_time(timer, delay ? clock_now() + delay : 0);
+    sd_event_source_set_enabled(timer, SD_EVENT_ONESHOT);
+}
+
+static void job_free(struct job *job)
+{
+    TAILQ_REMOVE(&job->loader->jobs, job, link);
+    sd_event_source_disable_unref(job->child);
+    block_unref(job->block);
+    free(job->request);
+    free(job);
+}
+
+void job_cancel(struct job *job)
+{
+    if (!job)
+        return;
+    timer_set(job->loader->pump, 0);
+    if (job->state != JOB_RUNNING) {
+        job_free(job);
+        return;
+    }
+    kill(job->pid, SIGKILL);
+    close(job->reply_fd);
+    job->state = JOB_KILLED;
+    job->age = 0;
+}
+
+static void job_end(struct job *job)
+{
+    struct job ended = *job;
+    job->block = NULL;
+    job_cancel(job);
+    ended.handler->done(ended.data, &ended.reply, ended.block);
+    block_unref(ended.block);
+}
+
+static void job_fail(struct job *job, const char *cause)
+{
+    block_unref(job->block);
+    job->block = NULL;
+    job->reply.status = REPLY_FAILED;
+    error_set(&job->reply.error, "%s", cause);
+    job_end(job);
+}
+
+static int on_child(sd_event_source *source, const siginfo_t *end, void *data)
+{
+    (void)source;
+    struct job *job = data;
+    timer_set(job->loader->pump, 0);
+    if (job->state == JOB_KILLED) {
+        job_free(job);
+        return 0;
+    }
+    job->child = sd_event_source_unref(job->child);
+    job->state = JOB_MAPPING;
+    job->block = process_collect(end, job->reply_fd, &job->reply);
+    if (!job->block)
+        job_end(job);
+    return 0;
+}
+
+static void job_map_slice(struct job *job)
+{
+    const struct block *block = job->block;
+    size_t from = job->mapped, to = MIN_OF(from + SLICE, block->size);
+    for (size_t at = from; at < to; at += 4096)
+        (void)((const volatile uint8_t *)block->payload)[at];
+    job->mapped = to;
+    if (job->handler->check && !job->handler->check(job->data, block, from, to))
+        job_fail(job, "the loader's result is malformed");
+    else if (to == block->size)
+        job_end(job);
+}
+
+static void job_run(struct job *job)
+{
+    struct loader *loader = job->loader;
+    job->pid = process_start(loader->program, job->request, job->request_size, &job->reply.error);
+    if (job->pid < 0) {
+        job_end(job);
+        return;
+    }
+    job->reply_fd = job->request->reply;
+    free(job->request);
+    job->request = NULL;
+    job->state = JOB_RUNNING;
+    /* A child that is left without a source is reaped by the tick. */
+    if (sd_event_add_child(loader->loop, &job->child, job->pid, WEXITED, on_child, job) < 0)
+        job_fail(job, "cannot start the loader: out of memory or descriptors");
+    if (sd_event_source_get_enabled(loader->tick, NULL) <= 0)
+        timer_set(loader->tick, TICK);
+}
+
+static bool job_stuck(const struct job *job)
+{
+    return job->state == JOB_KILLED && job->age > TICK;
+}
+
+static bool job_hopeless(const struct job *job)
+{
+    int all = 0, near[COUNT_OF(stuck_limits)] = {0};
+    const struct job *other;
+    TAILQ_FOREACH(other, &job->loader->jobs, link)
+    {
+        if (!job_stuck(other))
+            continue;
+        all++;
+        for (size_t i = 0; i < COUNT_OF(near); i++)
+            if (job->places[i] && job->places[i] == other->places[i] &&
+                ++near[i] == stuck_limits[i])
+                return true;
+    }
+    return all >= LOADER_CHILD_LIMIT;
+}
+
+/* One step a turn, and by a timer: a deferred source would starve others of its priority. */
+static int on_pump(sd_event_source *source, uint64_t now, void *data)
+{
+    (void)source, (void)now;
+    struct loader *loader = data;
+    struct job *job, *next = NULL, *mapping = NULL;
+    int children = 0, stuck = 0, weight = 0;
+    TAILQ_FOREACH(job, &loader->jobs, link)
+    {
+        children += job->state == JOB_RUNNING || job->state == JOB_KILLED;
+        stuck += job_stuck(job);
+        if (job->state == JOB_RUNNING && job->idle == 0)
+            weight += job->age > TICK ? 1 : 2;
+        if (job->state == JOB_MAPPING && !mapping)
+            mapping = job;
+        /* The screen comes before pictures of it. */
+        if (job->state == JOB_QUEUED &&
+            (!next || (next->kind == REQUEST_SCREENSHOT && job->kind != REQUEST_SCREENSHOT)))
+            next = job;
+    }
+    bool room = weight + 2 <= WEIGHT_LIMIT && children < LOADER_CHILD_LIMIT;
+    if (next && stuck > 0 && job_hopeless(next))
+        job_fail(next, "its drive does not answer");
+    else if (mapping)
+        job_map_slice(mapping);
+    else if (next && room)
+        job_run(next);
+    else
+        return 0;
+    timer_set(loader->pump, 0);
+    return 0;
+}
+
+static bool job_overdue(struct job *job)
+{
+    const struct loader_limits *limits = &job->loader->limits;
+    usec_t limit = limits->time * (job->kind == REQUEST_SCAN ? SCAN_PATIENCE : 1);
+    if (job->state != JOB_RUNNING || (job->idle < limits->silence && job->age <= limit))
+        return false;
+    if (pread(job->reply_fd, &job->reply, sizeof(job->reply), 0) != sizeof(job->reply))
+        job->reply.step = 0;
+    /* Only a child that spent its time working says something about the file. */
+    job->reply.status = job->used > limit / 2 ? REPLY_REFUSED : REPLY_FAILED;
+    if (job->age > limit)
+        error_set(&job->reply.error, "takes more than %g s to read", (double)limit / SECOND);
+    else
+        error_set(&job->reply.error, "timed out: the loader or the drive hung for %g s",
+                  (double)limits->silence / SECOND);
+    return true;
+}
+
+static int on_tick(sd_event_source *source, uint64_t now, void *data)
+{
+    (void)source, (void)now;
+    struct loader *loader = data;
+    bool again = false;
+    for (struct job *job = TAILQ_FIRST(&loader->jobs), *next; job; job = next) {
+        next = TAILQ_NEXT(job, link);
+        if (job->state == JOB_RUNNING) {
+            usec_t used = process_time(job->pid);
+            job->idle = used == job->used ? job->idle + TICK : 0;
+            job->used = used;
+        } else if (job->state != JOB_KILLED) {
+            continue;
+        } else if (!job->child && waitpid(job->pid, NULL, WNOHANG) != 0) {
+            job_free(job);
+            continue;
+        }
+        job->age += TICK;
+        again |= !job_stuck(job) || !job->child;
+    }
+    if (again)
+        timer_set(loader->tick, TICK);
+    timer_set(loader->pump, 0);
+
+    /* From the start each time, since a callback may cancel any job. */
+    for (struct job *job = TAILQ_FIRST(&loader->jobs); job;) {
+        bool overdue = job_overdue(job);
+        if (overdue)
+            job_end(job);
+        job = overdue ? TAILQ_FIRST(&loader->jobs) : TAILQ_NEXT(job, link);
+    }
+    return 0;
+}
+
+struct request *request_create(enum request_kind kind, size_t extra)
+{
+    struct request *request = calloc(1, sizeof(*request) + extra);
+    if (!request)
+        return NULL;
+    request->kind = kind;
+    for (int i = 0; i < INPUT_LIMIT; i++)
+        request->inputs[i] = -1;
+    return request;
+}
+
+/* The folder, and its first two parts, such as /mnt/nas: asking for the mount itself could hang. */
+static void job_locate(struct job *job, const char *path)
+{
+    const char *folder_end = strrchr(path, '/'), *tree_end = path;
+    if (!folder_end)
+        return;
+    for (int i = 0; i < 2 && tree_end < folder_end; i++)
+        tree_end = strchr(tree_end + 1, '/');
+    job->places[0] = hash_bytes(job->kind == REQUEST_SCAN, path, folder_end - path);
+    job->places[1] = hash_bytes(0, path, tree_end - path);
+}
+
+struct job *job_start(struct loader *loader, struct request *request, size_t extra,
+                      const char *path, const struct job_handler *handler, void *data)
+{
+    struct job *job = malloc(sizeof(*job));
+    if (!job) {
+        free(request);
+        return NULL;
+    }
+    *job = (struct job){.loader = loader,
+                        .kind = request->kind,
+                        .handler = handler,
+                        .data = data,
+                        .request = request,
+                        .request_size = sizeof(*request) + extra};
+    job_locate(job, path);
+    TAILQ_INSERT_TAIL(&loader->jobs, job, link);
+    timer_set(loader->pump, 0);
+    return job;
+}
+
+void jobs_forgive(struct loader *loader)
+{
+    struct job *job;
+    TAILQ_FOREACH(job, &loader->jobs, link)
+    if (job_stuck(job))
+        memset(job->places, 0, sizeof(job->places));
+}
+
+bool jobs_init(struct loader *loader)
+{
+    TAILQ_INIT(&loader->jobs);
+    loader->pump = timer_add(loader->loop, on_pump, loader);
+    loader->tick = timer_add(loader->loop, on_tick, loader);
+    return loader->pump && loader->tick;
+}
+
+void jobs_finish(struct loader *loader)
+{
+    for (struct job *job = TAILQ_FIRST(&loader->jobs), *next; job; job = next) {
+        next = TAILQ_NEXT(job, link);
+        if (job->state == JOB_RUNNING)
+            job_cancel(job);
+        if (job->state == JOB_KILLED)
+            waitpid(job->pid, NULL, WNOHANG);
+        job_free(job);
+    }
+    sd_event_source_disable_unref(loader->pump);
+    sd_event_source_disable_unref(loader->tick);
+}

@@ -1,0 +1,60 @@
+/* The queue of jobs, and the children that run them. */
+#pragma once
+
+#include <sys/queue.h>
+
+#include "block.h"
+#include "loader/loader.h"
+#include "protocol.h"
+
+struct job;
+
+struct loader {
+    sd_event *loop;
+    int program;
+    struct loader_limits limits;
+    TAILQ_HEAD(, job) jobs;
+    sd_event_source *pump, *tick;
+
+    TAILQ_HEAD(, asset) assets; /* the most recently used first */
+    void (*settled)(void *data);
+    void *settled_data;
+    int screenshots;
+};
+
+struct job_handler {
+    /*
+     * Optional. Called for one slice of the payload after another, from 0, so that a large result
+     * does not hold up the loop. False fails the job.
+     */
+    bool (*check)(void *data, const struct block *block, size_t from, size_t to);
+
+    /* `block` is NULL on failure; take a reference to keep it. The job has been freed. */
+    void (*done)(void *data, const struct reply *reply, struct block *block);
+};
+
+/* Zeroed, without inputs, and followed by `extra` bytes. */
+struct request *request_create(enum request_kind kind, size_t extra);
+
+/*
+ * Takes `request`, whose inputs stay open until the job is done or cancelled. `path` is where the
+ * job may hang, or "". Returns NULL when out of memory.
+ */
+struct job *job_start(struct loader *loader, struct request *request, size_t extra,
+                      const char *path, const struct job_handler *handler, void *data);
+void job_cancel(struct job *job);
+
+/* Kills what still runs, without waiting for it. */
+void jobs_finish(struct loader *loader);
+bool jobs_init(struct loader *loader);
+
+/* Mounts have changed, so folders that hung are worth another try. */
+void jobs_forgive(struct loader *loader);
+
+/* A monotonic timer that is off, or NULL; and how to set it. */
+sd_event_source *timer_add(sd_event *loop, sd_event_time_handler_t handler, void *data);
+void timer_set(sd_event_source *timer, usec_t delay);
+
+/* From asset.c: the block that `pixels` lies in, or NULL; and the end of the mask cache. */
+struct block *assets_find_block(struct loader *loader, const void *pixels);
+void assets_finish(struct loader *loader);

@@ -1,0 +1,96 @@
+#include "loader/screenshot.h"
+
+#include <stdlib.h>
+
+#include "job.h"
+
+struct screenshot {
+    struct loader *loader;
+    struct job *job;
+    sd_event_source *refusal;
+    struct block *inputs[INPUT_LIMIT];
+    screenshot_done *done;
+    void *data;
+};
+
+void screenshot_cancel(struct screenshot *screenshot)
+{
+    if (!screenshot)
+        return;
+    job_cancel(screenshot->job);
+    sd_event_source_disable_unref(screenshot->refusal);
+    for (int i = 0; i < INPUT_LIMIT; i++)
+        block_unref(screenshot->inputs[i]);
+    screenshot->loader->screenshots--;
+    free(screenshot);
+}
+
+/* The text goes into a JSON string as it is. */
+static bool check_base64(void *data, const struct block *block, size_t from, size_t to)
+{
+    (void)data;
+    unsigned bad = 0;
+    for (size_t i = from; i < to; i++) {
+        uint8_t c = block->payload[i];
+        bad |= (c < '+') | (c > 'z') | (c == '\\');
+    }
+    return !bad && block->size > 0;
+}
+
+static void on_done(void *data, const struct reply *reply, struct block *block)
+{
+    struct screenshot *screenshot = data;
+    screenshot->job = NULL;
+    if (block)
+        screenshot->done(screenshot->data, (const char *)block->payload, block->size, NULL);
+    else
+        screenshot->done(screenshot->data, NULL, 0, reply->error.text);
+    screenshot_cancel(screenshot);
+}
+
+static int on_refusal(sd_event_source *source, uint64_t now, void *data)
+{
+    (void)source, (void)now;
+    on_done(data, &(struct reply){.error = {"too many screenshots are under way"}}, NULL);
+    return 0;
+}
+
+static struct job *start_job(struct screenshot *screenshot, const struct blend *blend,
+                             const struct viewport *viewport)
+{
+    static const struct job_handler handler = {check_base64, on_done};
+    const void *pixels[INPUT_LIMIT] = {
+        [INPUT_BEFORE] = blend->before.frame.pixels,
+        [INPUT_AFTER] = blend->after.frame.pixels,
+        [INPUT_MASK] = blend->mask.plane.values,
+    };
+    struct request *request = request_create(REQUEST_SCREENSHOT, 0);
+    if (!request)
+        return NULL;
+    request->viewport = *viewport;
+    request->blend = *blend;
+    for (int i = 0; i < INPUT_LIMIT; i++) {
+        screenshot->inputs[i] = block_ref(assets_find_block(screenshot->loader, pixels[i]));
+        if (screenshot->inputs[i])
+            request->inputs[i] = screenshot->inputs[i]->fd;
+    }
+    return job_start(screenshot->loader, request, 0, "", &handler, screenshot);
+}
+
+struct screenshot *screenshot_start(struct loader *loader, const struct blend *blend,
+                                    const struct viewport *viewport, screenshot_done *done,
+                                    void *data)
+{
+    struct screenshot *screenshot = malloc(sizeof(*screenshot));
+    if (!screenshot)
+        return NULL;
+    *screenshot = (struct screenshot){.loader = loader, .done = done, .data = data};
+    if (++loader->screenshots <= SCREENSHOT_LIMIT)
+        screenshot->job = start_job(screenshot, blend, viewport);
+    else if ((screenshot->refusal = timer_add(loader->loop, on_refusal, screenshot)))
+        timer_set(screenshot->refusal, 0);
+    if (screenshot->job || screenshot->refusal)
+        return screenshot;
+    screenshot_cancel(screenshot);
+    return NULL;
+}

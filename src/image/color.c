@@ -49,6 +49,11 @@ static void settle_alpha(uint32_t *pixels, int count, bool divide)
     }
 }
 
+void color_unpremultiply(uint32_t *pixels, int count)
+{
+    settle_alpha(pixels, count, true);
+}
+
 static void transform_pixels(const struct color *color, uint32_t *pixels, int count)
 {
     /* lcms leaves the fourth byte of each pixel as it was. */

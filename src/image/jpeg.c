@@ -7,6 +7,7 @@
 
 #include <jerror.h>
 
+#include "jpeg_store.h"
 #include "orient.h"
 
 /*
@@ -122,6 +123,8 @@ static bool start_jpeg(struct source *source, struct source_request request, str
     source->model = info->out_color_space == JCS_CMYK ? MODEL_CMYK : MODEL_OPAQUE;
     if (source->model != MODEL_CMYK)
         info->out_color_space = JCS_EXT_BGRA;
+    if (info->scale_denom > 1)
+        jpeg_store_install(info);
     jpeg_start_decompress(info);
     source->rows = (struct size){(int)info->output_width, (int)info->output_height};
     source->scale = (struct point){1.0 / info->scale_denom, 1.0 / info->scale_denom};
@@ -150,4 +153,4 @@ static void close_jpeg(struct source *source)
     free(jpeg);
 }
 
-const struct decoder jpeg_decoder = {open_jpeg, start_jpeg, read_jpeg, close_jpeg};
+const struct decoder jpeg_decoder = {open_jpeg, start_jpeg, read_jpeg, close_jpeg, NULL};

@@ -135,4 +135,4 @@ static void close_png(struct source *source)
     free(png);
 }
 
-const struct decoder png_decoder = {open_png, start_png, read_png, close_png};
+const struct decoder png_decoder = {open_png, start_png, read_png, close_png, NULL};

@@ -122,4 +122,4 @@ static void close_pnm(struct source *source)
     free(source->state);
 }
 
-const struct decoder pnm_decoder = {open_pnm, start_pnm, read_pnm, close_pnm};
+const struct decoder pnm_decoder = {open_pnm, start_pnm, read_pnm, close_pnm, NULL};

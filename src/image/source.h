@@ -49,7 +49,7 @@ struct source_request {
 };
 
 /*
- * `open` reads no more than it needs for the size, and reports that with source_set_size().
+ * `open` reports the size with source_set_size() before it decodes any pixel.
  * `start` may deliver another size if that serves the request better. `read` is called once for
  * each row, from the top; by the last one it has noticed a file that is cut short. `close` is
  * called whenever `state` is set, even after a failure, and frees it.
@@ -59,9 +59,14 @@ struct decoder {
     bool (*start)(struct source *source, struct source_request request, struct error *error);
     bool (*read)(struct source *source, void *row, struct error *error);
     void (*close)(struct source *source);
+    const void *data; /* for decoders that share their functions */
 };
 
 extern const struct decoder jpeg_decoder, png_decoder, pnm_decoder;
+
+/* Only in a build with gdk-pixbuf. */
+extern const struct decoder webp_decoder, gif_decoder, bmp_decoder, tiff_decoder, heic_decoder,
+    avif_decoder, svg_decoder;
 
 /* The source takes over `file`, which must be seekable. Close it whether or not it opened. */
 bool source_open(struct source *source, FILE *file, struct error *error);

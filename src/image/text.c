@@ -79,6 +79,8 @@ static double layout_fit(PangoLayout *layout, double largest, struct rect room)
 {
     double legible = CLAMP_TO(room.width / 32.0, SMALLEST, largest);
     pango_layout_set_width(layout, room.width * PANGO_SCALE);
+    /* Centred, the layout is as wide as its widest line whichever way each one runs. */
+    pango_layout_set_alignment(layout, PANGO_ALIGN_CENTER);
     pango_layout_set_wrap(layout, PANGO_WRAP_WORD);
     if (layout_fits(layout, legible, room))
         return layout_shrink(layout, legible, largest, room);
@@ -92,14 +94,26 @@ static double layout_fit(PangoLayout *layout, double largest, struct rect room)
     return layout_shrink(layout, MIN_OF(SMALLEST, legible), legible, room);
 }
 
-/* Pango swaps left and right for each right-to-left paragraph; go by the first one. */
-static void layout_align(PangoLayout *layout, enum text_align align)
+static int aligned(struct rect room, int width, enum text_align align)
 {
-    PangoLayoutLine *line = pango_layout_get_line_readonly(layout, 0);
-    bool swapped = line->resolved_dir == PANGO_DIRECTION_RTL;
-    pango_layout_set_alignment(layout, align == ALIGN_CENTER              ? PANGO_ALIGN_CENTER
-                                       : (align == ALIGN_LEFT) != swapped ? PANGO_ALIGN_LEFT
-                                                                          : PANGO_ALIGN_RIGHT);
+    int spare = room.width - width;
+    return room.x + (align == ALIGN_LEFT ? 0 : align == ALIGN_RIGHT ? spare : spare / 2);
+}
+
+/* Line by line, since pango would swap left and right for each right-to-left paragraph. */
+static void layout_show(cairo_t *cairo, PangoLayout *layout, struct rect area,
+                        enum text_align align)
+{
+    PangoLayoutIter *lines = pango_layout_get_iter(layout);
+    do {
+        PangoLayoutLine *line = pango_layout_iter_get_line_readonly(lines);
+        PangoRectangle extent;
+        pango_layout_line_get_pixel_extents(line, NULL, &extent);
+        cairo_move_to(cairo, aligned(area, extent.width, align),
+                      area.y + PANGO_PIXELS(pango_layout_iter_get_baseline(lines)));
+        pango_cairo_show_layout_line(cairo, line);
+    } while (pango_layout_iter_next_line(lines));
+    pango_layout_iter_free(lines);
 }
 
 /* Close enough to the luminance that contrast is defined by, from 0 to 1. */
@@ -163,6 +177,30 @@ static PangoFontDescription *choose_font(const struct slide_spec *spec, bool cap
     return font;
 }
 
+struct ink {
+    uint32_t color;
+    double alpha;
+    bool plate;
+};
+
+static struct ink choose_ink(const struct slide_spec *spec, bool caption, const struct frame *out,
+                             struct rect area)
+{
+    struct ink ink = {spec->has_text_color ? spec->text_color : 0xffffff, 1, true};
+    /* A caption looks the same from one photo to the next. */
+    if (caption)
+        return ink;
+    double poor = share_unreadable(out, area, ink.color);
+    double poor_black = spec->has_text_color ? 1 : share_unreadable(out, area, 0);
+    if (spec->image[0] && MIN_OF(poor, poor_black) > 0.01)
+        return ink;
+    /* On a backdrop, dark words take a little of its hue. */
+    if (poor_black < poor)
+        return (struct ink){0, spec->art == ART_NONE ? 1 : 0.78, false};
+    ink.plate = false;
+    return ink;
+}
+
 /* Returns the height that the block takes, with its plate. */
 static int draw_block(cairo_t *cairo, const struct frame *out, const struct slide_spec *spec,
                       const struct block *block)
@@ -175,7 +213,6 @@ static int draw_block(cairo_t *cairo, const struct frame *out, const struct slid
     bool sized = asked > 0 && !(block->caption && spec->text[0]);
     double largest = MIN_OF(sized ? asked : block->largest, block->room.height);
     double size = layout_fit(layout, MAX_OF(largest, SMALLEST), block->room);
-    layout_align(layout, spec->text_align);
 
     PangoRectangle extent;
     pango_layout_get_pixel_extents(layout, NULL, &extent);
@@ -183,20 +220,14 @@ static int draw_block(cairo_t *cairo, const struct frame *out, const struct slid
     int top = block->room.y + (block->position == POSITION_TOP      ? 0
                                : block->position == POSITION_BOTTOM ? spare
                                                                     : spare / 2);
-    struct rect area = {block->room.x + extent.x, top, extent.width, extent.height};
+    struct rect area = {aligned(block->room, extent.width, spec->text_align), top, extent.width,
+                        extent.height};
 
-    /* A caption looks the same from one photo to the next. */
-    uint32_t ink = spec->has_text_color ? spec->text_color : 0xffffff;
-    if (!spec->has_text_color && !block->caption &&
-        share_unreadable(out, area, 0) < share_unreadable(out, area, ink))
-        ink = 0;
-    bool plain = !spec->image[0] && spec->art == ART_NONE;
-    if (extent.width > 0 && (block->caption || (!plain && share_unreadable(out, area, ink) > 0.1)))
-        draw_plate(cairo, area, size, ink);
-    /* On a backdrop, dark words take a little of its hue. */
-    set_color(cairo, ink, spec->art != ART_NONE && ink == 0 ? 0.78 : 1);
-    cairo_move_to(cairo, block->room.x, top);
-    pango_cairo_show_layout(cairo, layout);
+    struct ink ink = choose_ink(spec, block->caption, out, area);
+    if (ink.plate && area.width > 0)
+        draw_plate(cairo, area, size, ink.color);
+    set_color(cairo, ink.color, ink.alpha);
+    layout_show(cairo, layout, area, spec->text_align);
     g_object_unref(layout);
     return extent.height + (int)size;
 }

@@ -1,5 +1,6 @@
 #include "weigh.h"
 
+#include "pixel/renderer.h"
 #include "source.h"
 
 static uint8_t byte_of(int32_t sum)
@@ -39,5 +40,9 @@ const struct weigh weigh_plain = {down_plain, across_plain};
 
 const struct weigh *weigh_best(void)
 {
+#ifdef WEIGH_SIMD
+    if (simd_supported(WEIGH_SIMD))
+        return &weigh_simd;
+#endif
     return &weigh_plain;
 }

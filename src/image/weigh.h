@@ -7,10 +7,10 @@
 #define WEIGHT_BITS 14
 
 /* Every count of taps is a multiple of this. */
-#define WEIGH_TAPS 2
+#define WEIGH_TAPS 4
 
 /* Rows are read and written in blocks of this many bytes, so they need that much slack. */
-#define WEIGH_BLOCK 32
+#define WEIGH_BLOCK 16
 
 /* Output i is the sum over t of input first[i] + t, times weights[i * taps + t]. */
 struct filter {
@@ -25,6 +25,6 @@ struct weigh {
     void (*across)(uint8_t *out, const uint8_t *row, const struct filter *filter);
 };
 
-/* The reference, and the fastest that this CPU runs. They give the same bytes. */
-extern const struct weigh weigh_plain;
+/* They give the same bytes. `weigh_simd` exists only where weigh_best() can return it. */
+extern const struct weigh weigh_plain, weigh_simd;
 const struct weigh *weigh_best(void);

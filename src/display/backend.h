@@ -3,6 +3,7 @@
 
 #include <libudev.h>
 
+#include "console.h"
 #include "display/display.h"
 
 struct head;
@@ -21,7 +22,7 @@ enum probe_result {
 struct backend {
     const char *name;
     enum backend_kind kind;
-    bool automatic; /* `auto` tries these, in the order of the core's list */
+    bool hardware; /* `auto` tries these, in the order of the core's list */
 
     /* Returns the state that the next three take, or NULL without memory. Opens no device. */
     void *(*create)(struct display *display);
@@ -36,8 +37,8 @@ struct backend {
     void (*let_go)(void *state);
 
     /*
-     * Starts to show head->buffers[head->back], without blocking or allocating. head_flipped(),
-     * head_busy() or head_fail() follows, at once or later.
+     * Starts to show head->buffers[head->back]. Only a head's first may block or allocate.
+     * head_flipped(), head_busy() or head_fail() follows, at once or later.
      */
     void (*present)(struct head *head, const struct damage *damage);
     /* Optional. The time of the latest vblank, or 0 where the device cannot tell. */
@@ -50,7 +51,7 @@ struct backend {
     void (*list)(struct udev *udev, FILE *out);
 };
 
-extern const struct backend headless_backend;
+extern const struct backend drm_backend, fbdev_backend, headless_backend;
 
 struct section {
     struct display_spec spec;
@@ -61,19 +62,25 @@ struct section {
 
 #define BACKEND_LIMIT 3
 #define COMPLAINT_LIMIT 32
+#define RETRY_PAUSE SECOND
 
 struct display {
     sd_event *loop;
     struct udev *udev;
     struct section *sections;
     size_t section_count;
-    bool unsettled; /* set during an update by a back end that still waits for an answer */
+
+    /* The back ends set these during each update. */
+    bool unsettled; /* a worker's answer is still to come */
+    enum console_hold hold;
 
     /* The rest is the core's own. */
     struct display_listener listener;
     void *data;
     void *states[BACKEND_LIMIT];
     struct head *heads;
+    struct device_watch *watch;
+    struct console *console;
     sd_event_source *update, *retry;
     bool hotplug, lent, closing;
     struct complaint {
@@ -91,7 +98,7 @@ bool backend_serves(const struct backend *backend, const struct display_spec *sp
 /* Whether the screens are someone else's for now. */
 bool display_is_withdrawn(const struct display *display);
 
-/* Asks for an update: as soon as the loop is free, or in a second, for what no event announces. */
+/* Asks for an update: when the loop is free, or as if by hotplug after RETRY_PAUSE. */
 void display_update_soon(struct display *display);
 void display_update_later(struct display *display);
 

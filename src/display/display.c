@@ -2,21 +2,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "devices.h"
 #include "head.h"
 #include "util/log.h"
 
-#define RETRY_PAUSE SECOND
-
-static const struct backend *const backends[] = {&headless_backend};
+static const struct backend *const backends[] = {&drm_backend, &fbdev_backend, &headless_backend};
 
 bool backend_serves(const struct backend *backend, const struct display_spec *spec)
 {
-    return spec->backend == backend->kind || (spec->backend == BACKEND_AUTO && backend->automatic);
+    return spec->backend == backend->kind || (spec->backend == BACKEND_AUTO && backend->hardware);
 }
 
 bool display_is_withdrawn(const struct display *display)
 {
-    return display->lent;
+    return display->lent || console_is_away(display->console);
 }
 
 void display_update_soon(struct display *display)
@@ -62,16 +61,24 @@ static void forget_mended_faults(struct display *display)
     display->complaint_count = kept;
 }
 
+static void describe_absence(const struct display_spec *spec, struct error *error)
+{
+    const char *place = spec->connector ? spec->connector : spec->device;
+    error_set(error, "no screen is connected%s%s", place ? " to " : "", place ? place : "");
+}
+
 static void explain_dark_sections(struct display *display)
 {
     for (size_t i = 0; i < display->section_count; i++) {
         struct section *section = &display->sections[i];
+        /* A driver may miss a hotplug, and looking again costs nothing while all is dark. */
+        if (!section->claimed && section->on && !display->heads)
+            display_update_later(display);
         if (section->claimed || section->explained)
             continue;
-        const struct display_spec *spec = &section->spec;
-        const char *place = spec->connector ? spec->connector : spec->device;
-        log_warning("no screen is connected%s%s; waiting for one", place ? " to " : "",
-                    place ? place : "");
+        struct error absence;
+        describe_absence(&section->spec, &absence);
+        log_warning("%s; waiting for one", absence.text);
         section->explained = true;
     }
 }
@@ -93,6 +100,7 @@ static int on_update(sd_event_source *source, void *data)
     struct display *display = data;
     bool hotplug = display->hotplug;
     display->hotplug = display->unsettled = false;
+    display->hold = HOLD_NONE;
     for (size_t i = 0; i < display->section_count; i++)
         display->sections[i].claimed = false;
 
@@ -100,6 +108,7 @@ static int on_update(sd_event_source *source, void *data)
         if (display->states[i])
             backends[i]->update(display->states[i], hotplug);
 
+    console_hold(display->console, display_is_withdrawn(display) ? HOLD_NONE : display->hold);
     if (!display->unsettled) {
         forget_mended_faults(display);
         if (!display_is_withdrawn(display))
@@ -109,10 +118,47 @@ static int on_update(sd_event_source *source, void *data)
     return 0;
 }
 
+static void look_again(void *data)
+{
+    struct display *display = data;
+    display->hotplug = true;
+    display_update_soon(display);
+}
+
 static int on_retry(sd_event_source *source, uint64_t time, void *data)
 {
-    (void)time;
-    return on_update(source, data);
+    (void)source, (void)time;
+    look_again(data);
+    return 0;
+}
+
+static void let_go(struct display *display)
+{
+    for (struct head *head = display->heads; head; head = head->next)
+        head_lose(head);
+    for (size_t i = 0; i < COUNT_OF(backends); i++)
+        if (display->states[i] && backends[i]->let_go)
+            backends[i]->let_go(display->states[i]);
+}
+
+static void on_console_switched(void *data)
+{
+    struct display *display = data;
+    if (console_is_away(display->console))
+        let_go(display);
+    look_again(display);
+}
+
+static bool watch_hardware(struct display *display)
+{
+    display->udev = udev_new();
+    display->console = console_create(display->loop, on_console_switched, display);
+    if (!display->udev || !display->console)
+        return false;
+    display->watch = device_watch_create(display->loop, display->udev, look_again, display);
+    if (!display->watch)
+        log_warning("cannot listen to udev, so a screen that is unplugged may go unnoticed");
+    return true;
 }
 
 static bool copy_text(char **copy, const char *text)
@@ -142,6 +188,8 @@ static bool add_backends(struct display *display)
         for (size_t j = 0; j < display->section_count && !display->states[i]; j++) {
             if (!backend_serves(backends[i], &display->sections[j].spec))
                 continue;
+            if (backends[i]->hardware && !display->udev && !watch_hardware(display))
+                return false;
             display->states[i] = backends[i]->create(display);
             if (!display->states[i])
                 return false;
@@ -156,7 +204,7 @@ struct display *display_create(sd_event *loop, const struct display_spec *specs,
     struct display *display = malloc(sizeof(*display));
     if (!display)
         return NULL;
-    *display = (struct display){.loop = loop, .listener = *listener, .data = data};
+    *display = (struct display){.loop = loop, .listener = *listener, .data = data, .hotplug = true};
     if (!add_sections(display, specs, count) || !add_backends(display) ||
         sd_event_add_defer(loop, &display->update, on_update, display) < 0 ||
         sd_event_add_time(loop, &display->retry, CLOCK_MONOTONIC, 0, MSEC, on_retry, display) < 0) {
@@ -176,6 +224,9 @@ void display_destroy(struct display *display)
     for (size_t i = 0; i < COUNT_OF(backends); i++)
         if (display->states[i])
             backends[i]->destroy(display->states[i]);
+    console_destroy(display->console);
+    device_watch_destroy(display->watch);
+    udev_unref(display->udev);
     sd_event_source_unref(display->update);
     sd_event_source_unref(display->retry);
     for (size_t i = 0; i < display->section_count; i++) {
@@ -191,16 +242,7 @@ void display_set_power(struct display *display, size_t section, bool on)
     if (display->sections[section].on == on)
         return;
     display->sections[section].on = on;
-    display_update_soon(display);
-}
-
-static void let_go(struct display *display)
-{
-    for (struct head *head = display->heads; head; head = head->next)
-        head_lose(head);
-    for (size_t i = 0; i < COUNT_OF(backends); i++)
-        if (display->states[i] && backends[i]->let_go)
-            backends[i]->let_go(display->states[i]);
+    look_again(display);
 }
 
 void display_set_lent(struct display *display, bool lent)
@@ -210,7 +252,9 @@ void display_set_lent(struct display *display, bool lent)
     display->lent = lent;
     if (lent)
         let_go(display);
-    display_update_soon(display);
+    /* The borrower may die with another terminal in front, and then that one will do. */
+    console_disown(display->console);
+    look_again(display);
 }
 
 bool display_probe(const struct display_spec *spec, struct error *error)
@@ -219,7 +263,7 @@ bool display_probe(const struct display_spec *spec, struct error *error)
     if (!udev)
         return error_set(error, "out of memory");
     enum probe_result result = PROBE_ABSENT;
-    error_set(error, "no screen is connected");
+    describe_absence(spec, error);
     for (size_t i = 0; i < COUNT_OF(backends) && result == PROBE_ABSENT; i++)
         if (backend_serves(backends[i], spec))
             result = backends[i]->probe(udev, spec, error);

@@ -3,6 +3,10 @@
 
 #include "backend.h"
 
+/* Far longer than any device takes, yet short enough for a stuck one to be back in two seconds. */
+#define FLIP_PATIENCE (1500 * MSEC)
+#define MODESET_PATIENCE (10 * SECOND)
+
 enum head_state {
     HEAD_IDLE,
     HEAD_BUSY,     /* the device refused the frame for now; the timer offers it again */

@@ -1,0 +1,124 @@
+/*
+ * The inside of the DRM back end. The loop makes the decisions and the non-blocking commits. Each
+ * card's worker does whatever may take longer than a frame (reading EDIDs, allocating buffers,
+ * switching a CRTC off), so that one output's trouble costs another none.
+ */
+#pragma once
+
+#include <xf86drm.h>
+#include <xf86drmMode.h>
+
+#include "../devices.h"
+#include "../head.h"
+#include "../worker.h"
+
+struct dumb_buffer {
+    uint32_t handle, framebuffer;
+    size_t size;
+};
+
+/* A head, with the CRTC and the primary plane that drive its connector. */
+struct pipe {
+    struct head head;
+    struct card *card;
+    struct pipe *next;
+    uint32_t serial; /* marks its flip events */
+
+    drmModeConnector *connector;
+    uint32_t crtc, plane;
+    enum rgb_range rgb_range;
+    drmModeModeInfo wish, mode; /* they differ where the card could not do the wish */
+    struct error trouble;       /* why it could not, or why there are no buffers at all */
+    struct dumb_buffer dumb[2];
+
+    uint32_t mode_blob, framebuffer_property, damage_property, range_property;
+    uint64_t range_value;
+    bool lit; /* the mode has been set */
+    uint32_t sequence;
+    struct damage earlier; /* of the frame before */
+};
+
+/* What must outlast an unplugged connector, and its card being closed. */
+struct connector_memory {
+    char name[NAME_LIMIT];
+    drmModeModeInfo mode; /* the last one chosen from a true list; zero before that */
+    usec_t guessed_since, failed, resting_until;
+};
+
+struct kms {
+    struct display *display;
+    struct devices devices;
+    struct card *cards;
+    struct connector_memory memories[CONNECTOR_LIMIT];
+    unsigned memory_count;
+};
+
+struct card {
+    struct kms *kms;
+    struct card *next;
+    struct device device;
+    int fd;
+    bool atomic;
+    bool dropped, gone; /* no longer master; no longer there */
+    bool stale;         /* the connectors need a probe */
+    sd_event_source *events;
+    struct pipe *pipes;
+    uint32_t serial;
+
+    /* The worker's job, in this order. */
+    struct worker *worker;
+    struct pipe *to_switch_off, *to_prepare;
+    bool to_probe;
+};
+
+/* card.c */
+
+/* Opens the card as its master. Returns -1 with the reason. */
+int card_open_master(const struct device *device, struct error *error);
+struct card *card_create(struct kms *kms, const struct device *device, struct error *error);
+void card_destroy(struct card *card);
+void card_update(struct card *card, bool hotplug);
+
+/* connectors.c */
+
+void connector_name(const drmModeConnector *connector, char name[NAME_LIMIT]);
+
+/* Starts the pipes that the worker has prepared. */
+void connectors_start_prepared(struct card *card);
+
+/* Holds the pipes against the connectors as last probed, and fills in the worker's job. */
+void connectors_review(struct card *card);
+
+/* pipe.c */
+
+/* Takes a copy of the connector. `crtc` and `wish` are the caller's to set. */
+struct pipe *pipe_create(struct card *card, uint32_t connector_id);
+void pipe_destroy(struct pipe *pipe);
+
+/* The CRTC that drives the connector at present, or 0. */
+uint32_t connector_crtc(int fd, const drmModeConnector *connector);
+bool pipe_object_is_taken(const struct card *card, uint32_t id);
+bool pipe_choose_crtc(struct pipe *pipe, const drmModeRes *resources);
+
+/* Blocks. Leaves the head with two buffers or, on failure, none. */
+void pipe_prepare(struct pipe *pipe);
+
+/* commit.c */
+
+/* The id of an object's property, or 0. `value` may be NULL. */
+uint32_t property_find(int fd, uint32_t object, const char *name, uint64_t *value);
+
+/* Has the kernel check the mode and the buffers, where it can. Returns 0 or an errno. */
+int commit_plan_modeset(struct pipe *pipe);
+void commit_forget_modeset(struct pipe *pipe);
+
+void commit_present(struct head *head, const struct damage *damage);
+
+/* Blocks. */
+void commit_switch_off(const struct pipe *pipe);
+
+/* inspect.c */
+
+enum probe_result inspect_probe(struct udev *udev, const struct display_spec *spec,
+                                struct error *error);
+void inspect_list(struct udev *udev, FILE *out);

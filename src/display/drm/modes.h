@@ -1,0 +1,24 @@
+/* Which of a connector's modes to use. Nothing here touches a device. */
+#pragma once
+
+#include <xf86drmMode.h>
+
+#include "spec/display.h"
+#include "util/base.h"
+
+/* The exact rate of vblanks. */
+double mode_refresh_hz(const drmModeModeInfo *mode);
+
+bool mode_same_timing(const drmModeModeInfo *a, const drmModeModeInfo *b);
+
+/* NULL if the connector has no mode, or lacks the exact one that is asked for. */
+const drmModeModeInfo *mode_choose(const drmModeConnector *connector, const struct mode *asked);
+
+/* The next size down, of the same shape while there is one; NULL below the smallest. */
+const drmModeModeInfo *mode_smaller(const drmModeConnector *connector, const drmModeModeInfo *than);
+
+/* Whether the list is the kernel's stand-in for a screen that has not said what it can do. */
+bool modes_are_guessed(const drmModeConnector *connector, bool has_edid);
+
+/* "1920x1080@60, 1280x720@59.94": each once, as the `mode` key spells it. */
+void modes_describe(const drmModeConnector *connector, char *text, size_t size);

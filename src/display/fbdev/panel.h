@@ -1,0 +1,45 @@
+/* One open framebuffer. */
+#pragma once
+
+#include <linux/fb.h>
+
+#include "../devices.h"
+#include "../head.h"
+#include "../worker.h"
+
+struct panel {
+    struct head head;
+    struct panel *next;
+    struct display *display;
+    struct device device;
+    struct section *section;
+    int fd;
+    bool shares_console;
+    bool running, blanked;
+    bool dropped; /* given back; only panel_destroy() may follow */
+
+    struct fb_var_screeninfo original, screen;
+    struct surface pages[2];
+    int page_count;
+    void *map;
+    size_t map_size;
+
+    /* The worker first measures the device, and then shows each frame. */
+    struct worker *worker;
+    bool measured, has_vsync, pan_waits;
+    double refresh_hz;
+    int page, fault;
+    usec_t finished;
+};
+
+/* Opens and locks it. Returns -1 with the reason. */
+int panel_open(const struct device *device, struct error *error);
+
+struct panel *panel_create(struct display *display, const struct device *device,
+                           struct section *section, struct error *error);
+void panel_destroy(struct panel *panel);
+
+/* Starts or finishes the head, and blanks the screen, as the section's power says. */
+void panel_update(struct panel *panel);
+void panel_give_back(struct panel *panel);
+void panel_present(struct head *head, const struct damage *damage);

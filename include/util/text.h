@@ -23,6 +23,8 @@ bool nearest_suggest(const struct nearest *nearest, struct error *error);
 /* `path` as seen from `folder`, or from the working directory if that is NULL. Free it. */
 char *path_absolute(const char *folder, const char *path);
 
+/* White space includes the no-break spaces that come with text copied from a web page. */
+const char *text_skip_spaces(const char *text);
 /* Cuts white space from both ends, in place. */
 char *text_trim(char *text);
 

@@ -7,7 +7,6 @@
 
 #include "util/value.h"
 
-#define BLANKS " \t"
 #define BOM "\xef\xbb\xbf"
 
 static const struct {
@@ -36,9 +35,9 @@ const char *section_word(enum section_kind kind)
     return kinds[kind].word;
 }
 
-static bool is_blank(char c)
+static bool ends_word(const char *text)
 {
-    return c == ' ' || c == '\t';
+    return !*text || text_skip_spaces(text) != text;
 }
 
 /* A quote closes only at the end of a word, so that apostrophes are plain text. */
@@ -47,7 +46,8 @@ static char *closing_quote(char *opening)
     if (*opening != '"' && *opening != '\'')
         return NULL;
     char *quote = opening;
-    while ((quote = strchr(quote + 1, *opening)) && !strchr(BLANKS ",;]", quote[1]))
+    while ((quote = strchr(quote + 1, *opening)) && !ends_word(quote + 1) &&
+           !strchr(",;]", quote[1]))
         ;
     return quote;
 }
@@ -65,8 +65,9 @@ static void cut_comment(char *text)
 {
     bool unclosed[2] = {false, false}; /* so that a line of stray quotes is searched only once */
     for (char *at = text; *at; at++) {
-        bool after_blank = at > text && is_blank(at[-1]);
-        if (after_blank && (*at == ';' || (*at == '#' && strchr(BLANKS, at[1])))) {
+        bool after_blank = ends_word(at);
+        at = (char *)text_skip_spaces(at);
+        if (after_blank && (!*at || *at == ';' || (*at == '#' && ends_word(at + 1)))) {
             *at = '\0';
             return;
         }
@@ -85,7 +86,7 @@ char *ini_next_item(char **list)
 {
     if (!*list)
         return NULL;
-    char *item = *list + strspn(*list, SPACES);
+    char *item = (char *)text_skip_spaces(*list);
     char *closing = closing_quote(item);
     *list = closing ? closing : item;
     strsep(list, ",");
@@ -104,12 +105,14 @@ static bool split_header(char *line, struct section *section, struct error *erro
     cut_comment(line);
     line = text_trim(line);
     char *end = strrchr(line, ']');
-    if (!end || (end[1] && !strchr(";#", end[1 + strspn(end + 1, BLANKS)])))
+    if (!end || (end[1] && !strchr(";#", *text_skip_spaces(end + 1))))
         return error_set(error, "a section header is [KIND] or [KIND NAME], alone on its line");
     *end = '\0';
-    char *rest = text_trim(line + 1);
-    const char *word = strsep(&rest, BLANKS);
-    section->name = rest ? unquote(text_trim(rest)) : "";
+    char *word = text_trim(line + 1), *rest = word;
+    while (!ends_word(rest))
+        rest++;
+    section->name = unquote(text_trim(rest));
+    *rest = '\0';
 
     const char *words[SECTION_KINDS + 1] = {0};
     for (int i = 0; i < SECTION_KINDS; i++)
@@ -181,11 +184,12 @@ static bool split_entry(char *line, struct entry *entry, struct error *error)
     size_t length = 0;
     entry->key = line;
     if (ini_parse_string(head, take_key, &length) != 0 || length == 0) {
-        line[strcspn(line, BLANKS)] = '\0';
+        line[strcspn(line, SPACES)] = '\0';
         return error_set(error, "expected KEY = VALUE, a [section] or a comment");
     }
     char *value = line + strcspn(line, "=:") + 1;
     line[length] = '\0';
+    text_trim(line);
     cut_comment(value);
     value = text_trim(value);
     if (*value == '"' && !strchr(value + 1, '"'))

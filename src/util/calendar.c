@@ -5,13 +5,13 @@
 
 static bool scan_digits(const char **at, size_t fewest, size_t most, int *out)
 {
-    const char *digit = *at + strspn(*at, SPACES);
+    const char *digit = text_skip_spaces(*at);
     size_t count = strspn(digit, "0123456789");
     if (count < fewest || count > most)
         return false;
     for (*out = 0; count > 0; count--)
         *out = *out * 10 + (*digit++ - '0');
-    *at = digit + strspn(digit, SPACES);
+    *at = text_skip_spaces(digit);
     return true;
 }
 

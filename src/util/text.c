@@ -100,14 +100,23 @@ char *path_absolute(const char *folder, const char *path)
     return whole;
 }
 
+const char *text_skip_spaces(const char *text)
+{
+    for (;;) {
+        text += strspn(text, SPACES);
+        if (strncmp(text, "\u00a0", 2) != 0 && strncmp(text, "\u202f", 3) != 0)
+            return text;
+        text += text_character_size(text);
+    }
+}
+
 char *text_trim(char *text)
 {
-    text += strspn(text, SPACES);
-    size_t length = strlen(text);
-    while (length > 0 && strchr(SPACES, text[length - 1]))
-        length--;
-    text[length] = '\0';
-    return text;
+    char *start = (char *)text_skip_spaces(text), *end = start;
+    for (char *at = start; *at; at = (char *)text_skip_spaces(end))
+        end = at + 1;
+    *end = '\0';
+    return start;
 }
 
 size_t text_character_size(const char *text)

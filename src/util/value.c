@@ -7,14 +7,9 @@
 
 #define DIGITS "0123456789"
 
-static const char *skip_spaces(const char *at)
-{
-    return at + strspn(at, SPACES);
-}
-
 static bool scan_decimal(const char **at, bool decimal_comma, double *out)
 {
-    const char *start = skip_spaces(*at);
+    const char *start = text_skip_spaces(*at);
     const char *end = start + (*start == '-' || *start == '+');
     end += strspn(end, DIGITS);
     if ((*end == '.' || (*end == ',' && decimal_comma)) && strspn(end + 1, DIGITS))
@@ -41,7 +36,7 @@ static bool scan_decimal(const char **at, bool decimal_comma, double *out)
     if (*rest || !isfinite(number))
         return false;
     *out = number + 0.0; /* not -0, which would differ from 0 where specs are compared as bytes */
-    *at = skip_spaces(end);
+    *at = text_skip_spaces(end);
     return true;
 }
 
@@ -62,11 +57,11 @@ bool scan_number(const char **at, bool decimal_comma, double *out)
 
 bool scan_literal(const char **at, const char *literal)
 {
-    const char *cursor = skip_spaces(*at);
+    const char *cursor = text_skip_spaces(*at);
     for (; *literal; literal++, cursor++)
         if (name_fold(*cursor) != *literal)
             return false;
-    *at = skip_spaces(cursor);
+    *at = text_skip_spaces(cursor);
     return true;
 }
 
@@ -76,7 +71,7 @@ int scan_word(const char **at, const char *const *words)
         const char *cursor = *at;
         if (!scan_literal(&cursor, words[i]))
             continue;
-        char next = name_fold(skip_spaces(*at)[strlen(words[i])]);
+        char next = name_fold(text_skip_spaces(*at)[strlen(words[i])]);
         if (next < 'a' || next > 'z') {
             *at = cursor;
             return i;
@@ -151,12 +146,13 @@ bool value_bool(const char *text, bool *out, struct error *error)
 /* Without a mark of any kind: `1.000` is a thousand to some people and one to others. */
 static bool scan_int(const char **at, int min, int max, int *out)
 {
+    const char *start = text_skip_spaces(*at);
     char *end;
-    long long number = strtoll(*at, &end, 10);
-    if (end == *at || number < min || number > max)
+    long long number = strtoll(start, &end, 10);
+    if (end == start || number < min || number > max)
         return false;
     *out = (int)number;
-    *at = skip_spaces(end);
+    *at = text_skip_spaces(end);
     return true;
 }
 
@@ -193,9 +189,9 @@ bool value_color(const char *text, uint32_t *out, struct error *error)
         {"teal", 0x008080},  {"aqua", 0x00ffff},    {"cyan", 0x00ffff},    {"orange", 0xffa500},
         {"pink", 0xffc0cb},  {"brown", 0xa52a2a},   {"gold", 0xffd700},
     };
-    const char *at = skip_spaces(text);
+    const char *at = text_skip_spaces(text);
     size_t digits = *at == '#' ? strspn(at + 1, DIGITS "abcdefABCDEF") : 0;
-    if ((digits == 3 || digits == 6) && !*skip_spaces(at + 1 + digits)) {
+    if ((digits == 3 || digits == 6) && !*text_skip_spaces(at + 1 + digits)) {
         uint32_t hex = (uint32_t)strtoul(at + 1, NULL, 16);
         *out = digits == 6 ? hex : ((hex & 0xf00) << 8 | (hex & 0xf0) << 4 | (hex & 0xf)) * 0x11;
         return true;

@@ -1,0 +1,149 @@
+/* lumafx gallery */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "lumafx.h"
+#include "movie.h"
+#include "util/log.h"
+#include "util/text.h"
+
+#define PREVIEW_SIDE 640
+#define GALLERY_HOLD (700 * MSEC)
+
+static const char head[] =
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<title>lumad transitions</title>\n<link rel=\"icon\" href=\"data:,\">\n<style>\n"
+    "body { margin: 2rem; background: #14161a; color: #e8eaee; font: 1rem/1.4 system-ui, "
+    "sans-serif }\n"
+    "main { display: grid; gap: 1.5rem; grid-template-columns: "
+    "repeat(auto-fill, minmax(min(36rem, 100%), 1fr)) }\n"
+    "section { display: flex; flex-wrap: wrap; gap: 1rem; align-items: flex-start; padding: 1rem; "
+    "background: #1f232a; border-radius: .5rem }\n"
+    "section div { flex: 1 1 12rem; min-width: 0; overflow-wrap: anywhere }\n"
+    "img { width: 20rem; max-width: 100%; height: auto; max-height: 20rem; object-fit: contain }\n"
+    "h2 { margin: 0; font-size: 1.15rem }\n"
+    "p { margin: .2rem 0 1rem; color: #a9b0bc }\n"
+    ".error { color: #ff9d94 }\n"
+    "pre { margin: .5rem 0 0; white-space: pre-wrap; color: #b5dfff; user-select: all }\n"
+    "</style>\n<h1>lumad transitions</h1>\n";
+
+static void put_text(FILE *page, const char *text)
+{
+    char *valid = text_valid_utf8(text);
+    for (const char *c = valid; c && *c; c++) {
+        if (strchr("<>&\"'", *c))
+            fprintf(page, "&#%d;", *c);
+        else
+            fputc(*c, page);
+    }
+    free(valid);
+}
+
+static void put_element(FILE *page, const char *start, const char *text, const char *end)
+{
+    if (!text)
+        return;
+    fputs(start, page);
+    put_text(page, text);
+    fputs(end, page);
+}
+
+static void put_ini(FILE *page, const struct job *job, const char *name)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *lines = open_memstream(&text, &size);
+    if (!lines)
+        return;
+    config_transition_print(job->config, name, job->options.settings, job->options.setting_count,
+                            lines);
+    if (fclose(lines) == 0)
+        put_element(page, "<pre>", text, "</pre>\n");
+    free(text);
+}
+
+static const char *summary_of(const struct config *config, const char *name)
+{
+    for (size_t i = 0; i < config_transition_count(config); i++)
+        if (strcmp(config_transition_name(config, i), name) == 0)
+            return config_transition_summary(config, i);
+    return NULL;
+}
+
+/* Files are numbered, so that a transition's name has no say in where anything is written. */
+static enum status put_card(FILE *page, struct stage *stage, struct job *job, const char *name,
+                            size_t index, size_t count)
+{
+    char path[PATH_MAX], label[48];
+    snprintf(path, sizeof(path), "%s/%02zu.webp", job->output, index + 1);
+    snprintf(label, sizeof(label), "%zu/%zu", index + 1, count);
+    int shrink = (MAX_OF(job->size.width, job->size.height) + PREVIEW_SIDE - 1) / PREVIEW_SIDE;
+    enum status status = stage_set_transition(stage, job, name, count == 1);
+    if (status == STATUS_DONE && !stage_film(stage, job, path, shrink, label))
+        status = STATUS_FAILED;
+    progress_clear();
+
+    fputs("<section>\n", page);
+    if (status == STATUS_DONE) {
+        fprintf(page, "<img src=\"%s\" width=\"%d\" height=\"%d\" loading=\"lazy\" ",
+                basename(path), job->size.width, job->size.height);
+        put_element(page, "alt=\"", name, "\">\n");
+    }
+    put_element(page, "<div>\n<h2>", name, "</h2>\n");
+    put_element(page, "<p>", summary_of(job->config, name), "</p>\n");
+    if (status != STATUS_DONE) {
+        log_error("%s: %s", name, job->error.text);
+        put_element(page, "<p class=\"error\">", job->error.text, "</p>\n");
+    }
+    put_ini(page, job, name);
+    fputs("</div>\n</section>\n", page);
+    return status;
+}
+
+/* A transition that fails costs its own picture, and the exit status. */
+static bool write_page(struct stage *stage, struct job *job, const struct names *chosen)
+{
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof(path), "%s/index.html", job->output) >= PATH_MAX)
+        return error_set(&job->error, "-o: the path is too long");
+    if (mkdir(job->output, 0777) < 0 && errno != EEXIST)
+        return error_set(&job->error, "cannot make %s: %s", job->output, strerror(errno));
+    FILE *page = output_open(path, &job->error);
+    if (!page)
+        return false;
+    fputs(head, page);
+    fprintf(page,
+            "<p>As on a screen of %dx%d. Use a name as <code>transition</code> in a playlist, or "
+            "copy its lines into lumad.ini and change them.</p>\n<main>\n",
+            job->size.width, job->size.height);
+    size_t count = chosen->count ? chosen->count : config_transition_count(job->config), failed = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *name = chosen->count ? chosen->at[i] : config_transition_name(job->config, i);
+        failed += put_card(page, stage, job, name, i, count) != STATUS_DONE;
+    }
+    fputs("</main>\n</html>\n", page);
+    return output_close(page, path, true, &job->error) &&
+           (!failed || error_set(&job->error, "%zu of %zu transitions failed", failed, count));
+}
+
+enum status command_gallery(struct job *job)
+{
+    const char *names = options_get(&job->options, "transition");
+    if (names && !config_set_transitions(job->config, &job->look, names, NULL, &job->error)) {
+        error_set(&job->error, "--transition: %s", job->error.text);
+        return STATUS_USAGE;
+    }
+    /* A faulty key would spoil every transition alike, so it is tried on one before any is drawn.
+     */
+    struct stage stage = {.hold = GALLERY_HOLD};
+    enum status status = stage_set_transition(&stage, job, DEFAULT_TRANSITION, false);
+    if (status != STATUS_USAGE)
+        status = stage_set_pictures(&stage, job) && write_page(&stage, job, &job->look.transitions)
+                     ? STATUS_DONE
+                     : STATUS_FAILED;
+    stage_finish(&stage);
+    return status;
+}

@@ -1,0 +1,228 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "lumafx.h"
+#include "movie.h"
+#include "util/log.h"
+#include "util/value.h"
+
+static const char usage[] =
+    "Usage: lumafx COMMAND [OPTION]...\n"
+    "Show and export lumad's transitions, pixel for pixel, without a screen.\n"
+    "\n"
+    "  list                        the transitions' names\n"
+    "  render BEFORE AFTER -o OUT  BEFORE and AFTER are image files, colours or scenes;\n"
+    "                              OUT is NAME.webp, NAME.y4m, - (Y4M) or f-%03d.png\n"
+    "  mask -o OUT.png             the finished mask\n"
+    "  sheet -o OUT.png            frames in a grid: black, with the weight as alpha\n"
+    "  gallery [BEFORE AFTER] -o FOLDER\n"
+    "                              a web page on which every transition plays\n"
+    "  encode RECORDING -o OUT.webp\n"
+    "                              a recording of the headless back end; - is standard input\n"
+    "\n"
+    "  -o, --output PATH\n"
+    "  -c, --config FILE           an ini file with more transitions and scenes\n"
+    "  --transition NAME|FILE      a transition or a mask file (fade)\n"
+    "  --size WxH                  the screen (1920x1080)\n"
+    "  --progress TIME             render one PNG, at this time from 0 to 1\n"
+    "  --fps N                     frames a second (30; encode: as recorded)\n"
+    "  --hold DURATION             an animation's rest on each picture (0; gallery: 700ms)\n"
+    "  --quality N                 of a WebP, 1 to 100, which is lossless (80)\n"
+    "  --depth 8|16|24             of a mask: grey, or packed into red, green and blue (16)\n"
+    "  --frames N, --columns N     of a sheet (16, in a square)\n"
+    "  --fit contain|cover|stretch|center|blur\n"
+    "                              how pictures fit (contain); a scene's other keys work too\n"
+    "  --simd auto|none|sse2|avx2|neon\n"
+    "  -h, --help; --version\n"
+    "\n"
+    "Keys, on top of the transition:\n";
+
+static enum status command_list(struct job *job)
+{
+    for (size_t i = 0; i < config_transition_count(job->config); i++) {
+        const char *name = config_transition_name(job->config, i);
+        const char *summary = config_transition_summary(job->config, i);
+        if (summary)
+            printf("%-16s %s\n", name, summary);
+        else
+            puts(name);
+    }
+    return output_close(stdout, "-", true, &job->error) ? STATUS_DONE : STATUS_FAILED;
+}
+
+enum {
+    LIST = 1 << 0,
+    RENDER = 1 << 1,
+    MASK = 1 << 2,
+    SHEET = 1 << 3,
+    GALLERY = 1 << 4,
+    ENCODE = 1 << 5,
+    DRAWING = RENDER | MASK | SHEET | GALLERY,
+    ALL = LIST | DRAWING | ENCODE,
+};
+
+static const struct command {
+    const char *name, *operands;
+    enum status (*run)(struct job *job);
+    unsigned bit;
+    size_t fewest, most; /* it takes one number of arguments or the other */
+} commands[] = {
+    {"list", "", command_list, LIST, 0, 0},
+    {"render", " BEFORE AFTER -o OUT", command_render, RENDER, 2, 2},
+    {"mask", " -o OUT.png", command_mask, MASK, 0, 0},
+    {"sheet", " -o OUT.png", command_sheet, SHEET, 0, 0},
+    {"gallery", " [BEFORE AFTER] -o FOLDER", command_gallery, GALLERY, 0, 2},
+    {"encode", " RECORDING -o OUT.webp", command_encode, ENCODE, 1, 1},
+};
+
+/* The commands that an option has an effect on; none for an unknown one. */
+static unsigned option_commands(const char *key)
+{
+    static const struct {
+        const char *key;
+        unsigned commands;
+    } own[] = {
+        {"config", ALL},
+        {"output", DRAWING | ENCODE},
+        {"transition", DRAWING},
+        {"size", DRAWING},
+        {"simd", DRAWING},
+        {"progress", RENDER},
+        {"fps", RENDER | GALLERY | ENCODE},
+        {"quality", RENDER | GALLERY | ENCODE},
+        {"depth", MASK},
+        {"frames", SHEET},
+        {"columns", SHEET},
+    };
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        if (strcmp(key, own[i].key) == 0)
+            return own[i].commands;
+    if (look_option(key) != OPTION_UNKNOWN)
+        return RENDER | GALLERY;
+    return transition_option(key) != OPTION_UNKNOWN ? DRAWING : 0;
+}
+
+static enum option_kind kind_of(const char *key, const void *data)
+{
+    (void)data;
+    if (strcmp(key, "help") == 0 || strcmp(key, "version") == 0 ||
+        transition_option(key) == OPTION_FLAG)
+        return OPTION_FLAG;
+    return option_commands(key) ? OPTION_VALUE : OPTION_UNKNOWN;
+}
+
+static bool read_own_option(struct job *job, const char *key, const char *value)
+{
+    struct error *error = &job->error;
+    if (strcmp(key, "size") == 0)
+        return value_size(value, SIDE_LIMIT, &job->size.width, &job->size.height, error);
+    if (strcmp(key, "progress") == 0)
+        return value_number(value, 0, 1, &job->progress, error);
+    if (strcmp(key, "fps") == 0)
+        return value_int(value, 1, 1000, &job->fps, error);
+    if (strcmp(key, "quality") == 0)
+        return value_int(value, 1, 100, &job->quality, error);
+    if (strcmp(key, "frames") == 0)
+        return value_int(value, 2, 4096, &job->frames, error);
+    if (strcmp(key, "columns") == 0)
+        return value_int(value, 1, 4096, &job->columns, error);
+    if (strcmp(key, "simd") == 0)
+        return value_keyword(value, (const char *[]){"auto", "none", "sse2", "avx2", "neon", NULL},
+                             &job->simd, error);
+    if (strcmp(key, "depth") == 0) {
+        int index = 0;
+        bool good = value_keyword(value, (const char *[]){"8", "16", "24", NULL}, &index, error);
+        job->depth = 8 * (index + 1);
+        return good;
+    }
+    return true;
+}
+
+static bool read_options(struct job *job, const struct command *command)
+{
+    for (size_t i = 0; i < job->options.setting_count; i++) {
+        const char *key = job->options.settings[i].key, *value = job->options.settings[i].value;
+        if (!read_own_option(job, key, value))
+            return error_set(&job->error, "--%s: %s", key, job->error.text);
+        if (look_option(key) != OPTION_UNKNOWN && !look_set(&job->look, key, value, &job->error))
+            return false;
+        if (!(option_commands(key) & command->bit))
+            log_warning("--%s: has no effect on %s", key, command->name);
+    }
+    job->output = options_get(&job->options, "output");
+    job->arguments = job->options.arguments + 1;
+    job->argument_count = job->options.argument_count - 1;
+    if ((job->argument_count != command->fewest && job->argument_count != command->most) ||
+        (command->bit != LIST && !(job->output && *job->output)))
+        return error_set(&job->error, "usage: lumafx %s%s", command->name, command->operands);
+    return true;
+}
+
+static const struct command *find_command(struct job *job)
+{
+    const char *names[COUNT_OF(commands) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        names[i] = commands[i].name;
+    int index;
+    if (job->options.argument_count == 0)
+        error_set(&job->error, "no command; see lumafx --help");
+    else if (!value_keyword(job->options.arguments[0], names, &index, &job->error))
+        error_set(&job->error, "unknown command: %s", job->error.text);
+    else
+        return &commands[index];
+    return NULL;
+}
+
+static bool job_start(struct job *job, const struct command *command)
+{
+    const char *file = options_get(&job->options, "config");
+    if (!(job->config = config_load(&(struct config_source){.file = file})))
+        return error_set(&job->error, "out of memory");
+    report_log(&job->config->report);
+    if (job->config->report.errors)
+        return error_set(&job->error, "%s has errors", file);
+    if (!(command->bit & DRAWING))
+        return true;
+    int result = sd_event_new(&job->loop);
+    if (result < 0)
+        return error_set(&job->error, "cannot make an event loop: %s", strerror(-result));
+    return (job->loader = loader_create(job->loop, &job->error)) &&
+           (job->blender = blender_create((enum simd)job->simd, 0, &job->error));
+}
+
+static enum status run(struct job *job, const char *const *words, size_t count)
+{
+    static const struct setting shorts[] = {{"c", "config"}, {"o", "output"}, {"h", "help"}, {0}};
+    if (!options_parse(&job->options, words, count, kind_of, NULL, shorts, &job->error))
+        return STATUS_USAGE;
+    if (options_get(&job->options, "help")) {
+        fputs(usage, stdout);
+        transition_print_options(stdout);
+        return STATUS_DONE;
+    }
+    if (options_get(&job->options, "version")) {
+        puts("lumafx " LUMAD_VERSION);
+        return STATUS_DONE;
+    }
+    const struct command *command = find_command(job);
+    if (!command || !read_options(job, command))
+        return STATUS_USAGE;
+    return job_start(job, command) ? command->run(job) : STATUS_FAILED;
+}
+
+int main(int argc, char **argv)
+{
+    struct job job = {.size = {1920, 1080}, .progress = -1, .depth = 16, .quality = 80};
+    enum status status = run(&job, (const char *const *)argv + 1, (size_t)argc - 1);
+    progress_clear();
+    if (status != STATUS_DONE)
+        log_error("%s", job.error.text);
+
+    blender_destroy(job.blender);
+    loader_destroy(job.loader);
+    sd_event_unref(job.loop);
+    config_destroy(job.config);
+    look_finish(&job.look);
+    options_finish(&job.options);
+    return (int)status;
+}

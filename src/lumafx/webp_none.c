@@ -1,0 +1,16 @@
+/* Stands in for webp.c in a build without libwebp. */
+#include "movie.h"
+
+static bool refuse(struct movie *movie, struct error *error)
+{
+    return error_set(error, "cannot write %s: this build has no WebP support", movie->path);
+}
+
+static bool webp_close(struct movie *movie, bool complete, usec_t end, struct error *error)
+{
+    (void)complete;
+    (void)end;
+    return refuse(movie, error);
+}
+
+const struct movie_format movie_webp = {.open = refuse, .close = webp_close};

@@ -20,11 +20,12 @@ struct span {
 enum { SPAN_SIZE, SPAN_X, SPAN_Y };
 
 struct outline {
+    float cover; /* the size that covers a cell: 1, or more where it has deep clefts */
     float sizes[DIRECTIONS + 2];                       /* on the diamond; the first two repeat */
     struct span spans[DIRECTION_BITS + 1][DIRECTIONS]; /* [n][i] covers 2^n sides from the ith */
 };
 
-/* `alpha` is for characters and files. The outline just covers a `cell` at size 1. */
+/* `alpha` is for characters and files. */
 struct outline *outline_create(enum particle_kind kind, const struct plane *alpha,
                                struct point cell, struct error *error);
 void outline_destroy(struct outline *outline);

@@ -65,7 +65,7 @@ struct mask_placement {
 struct particle_spec {
     enum particle_kind kind;
     char character[64]; /* one grapheme, in UTF-8 */
-    struct size grid;
+    struct size grid;   /* with height 0, `width` squares along the screen's longer side */
     enum particle_pattern pattern;
     double delay, droop, loops, fill_delay;
     int arms, interlace;
@@ -82,7 +82,7 @@ struct mask_spec {
     struct point origin; /* in fractions of the screen */
     int cell;            /* pixels; 0 leaves it to the shape */
     int seed;
-    struct size pixel_grid; /* 0x0 for none */
+    struct size pixel_grid; /* 0x0 for none; else as a particle grid */
 
     struct stops stops;
     enum gradient_along along;

@@ -13,6 +13,8 @@
 #define NEEDS_SPIRAL (1U << 25)
 #define NEEDS_WIPE_PATTERN (1U << 26)
 #define NEEDS_CHANCE (1U << 27)
+#define NEEDS_DIRECTION (1U << 28)
+#define NEEDS_CENTRE (1U << 29)
 
 struct shape {
     const char *name;
@@ -111,10 +113,22 @@ static bool parse_halo(const struct assignment *to, struct error *error)
     return true;
 }
 
+static bool parse_grid(const struct assignment *to, struct error *error)
+{
+    if (to->text[strspn(to->text, "0123456789")])
+        return key_size.parse(to, error);
+    struct size *grid = to->field;
+    int count;
+    if (!value_int(to->text, 1, (int)to->key->max, &count, error))
+        return false;
+    *grid = (struct size){count, 0};
+    return true;
+}
+
 static bool parse_pixel_grid(const struct assignment *to, struct error *error)
 {
     if (!name_equal(to->text, "none"))
-        return key_size.parse(to, error);
+        return parse_grid(to, error);
     *(struct size *)to->field = (struct size){0, 0};
     return true;
 }
@@ -122,7 +136,8 @@ static bool parse_pixel_grid(const struct assignment *to, struct error *error)
 static const struct key_type key_mask = {"SHAPE|FILE", .parse = parse_mask, .takes_empty = true};
 static const struct key_type key_particle = {"NAME|CHAR|FILE", .parse = parse_particle};
 static const struct key_type key_halo = {"COLOUR", .parse = parse_halo};
-static const struct key_type key_pixel_grid = {"WxH", .parse = parse_pixel_grid};
+static const struct key_type key_grid = {"WxH|N", .parse = parse_grid};
+static const struct key_type key_pixel_grid = {"WxH|N", .parse = parse_pixel_grid};
 
 #define WHOLE_DRAFT 0
 #define AT(field) offsetof(struct draft, field)
@@ -169,15 +184,15 @@ static const struct key keys[] = {
      .uses = ANY_MASK},
 
     {"angle", &key_number, MASK(angle), "0", "degrees clockwise from left-to-right", -360, 360,
-     .uses = ANY_SHAPE & ~(FOR(IRIS) | FOR(DISSOLVE) | FOR(CLOUDS) | FOR(DIAMONDS))},
+     .uses = (ANY_SHAPE & ~(FOR(IRIS) | FOR(DISSOLVE) | FOR(CLOUDS))) | NEEDS_DIRECTION},
     {"origin", &key_point, MASK(origin), "0.5,0.5", "the shape's centre, in screens", -1, 2,
-     .uses = FOR(IRIS) | FOR(CLOCK) | FOR(BOX) | FOR(BARN_DOOR) | FOR(GRADIENT)},
+     .uses = FOR(IRIS) | FOR(CLOCK) | FOR(BOX) | FOR(BARN_DOOR) | FOR(GRADIENT) | NEEDS_CENTRE},
     {"cell", &key_int, MASK(cell), NULL, "the size of the shape's parts, in pixels", 1, SIDE_LIMIT,
      .uses = FOR(BLINDS) | FOR(CHECKER) | FOR(DIAMONDS) | FOR(BRUSH) | FOR(DISSOLVE) | FOR(CLOUDS)},
     {"seed", &key_int, MASK(seed), "0", "picks another random arrangement", 0, INT_MAX,
      .uses = FOR(BRUSH) | FOR(DISSOLVE) | FOR(CLOUDS) | FOR(PARTICLES) | NEEDS_CHANCE},
-    {"pixel-grid", &key_pixel_grid, MASK(pixel_grid), "none", "compute the shape in coarse blocks",
-     .max = SIDE_LIMIT, .uses = ANY_SHAPE},
+    {"pixel-grid", &key_pixel_grid, MASK(pixel_grid), "none", "compute the mask in coarse blocks",
+     .max = SIDE_LIMIT, .uses = ANY_MASK},
     {"stops", &key_stops, MASK(stops), "0:0,1:1", "the gradient's values", .uses = FOR(GRADIENT)},
     {"along", &key_word, MASK(along), "line", "the way that the gradient runs",
      WORDS("line", "radius"), .uses = FOR(GRADIENT)},
@@ -186,20 +201,20 @@ static const struct key keys[] = {
 
     {"particle", &key_particle, WHOLE_DRAFT, "diamond", "what grows in each cell",
      .uses = FOR(PARTICLES)},
-    {"grid", &key_size, PARTICLE(grid), "32x18", "the particles' cells", .max = 256,
-     .uses = FOR(PARTICLES)},
+    {"grid", &key_grid, PARTICLE(grid), "32x18", "the cells; N squares along the longer side",
+     .max = 256, .uses = FOR(PARTICLES)},
     {"pattern", &key_word, PARTICLE(pattern), "wipe", "the order of the cells",
      WORDS("wipe", "curtain", "shutter", "diamond", "box", "spiral", "random", "infect"),
      .uses = FOR(PARTICLES)},
     {"delay", &key_number, PARTICLE(delay), "1/16", "between steps, in times to fill a cell", 0, 4,
      .uses = FOR(PARTICLES)},
-    {"droop", &key_number, PARTICLE(droop), "0", "how jagged the wipe pattern's front is", 0, 64,
+    {"droop", &key_number, PARTICLE(droop), "0", "how far a wipe's lanes lag, in screens", 0, 64,
      .uses = FOR(PARTICLES) | NEEDS_WIPE_PATTERN},
     {"loops", &key_number, PARTICLE(loops), "3", "the spiral's turns", 0.25, 64,
      .uses = FOR(PARTICLES) | NEEDS_SPIRAL},
     {"arms", &key_int, PARTICLE(arms), "1", "the spiral's arms", 1, 16,
      .uses = FOR(PARTICLES) | NEEDS_SPIRAL},
-    {"fill-delay", &key_number, PARTICLE(fill_delay), "1", "how late the spiral's gaps fill", 0, 64,
+    {"fill-delay", &key_number, PARTICLE(fill_delay), "1", "the turns by which its gaps lag", 0, 64,
      .uses = FOR(PARTICLES) | NEEDS_SPIRAL},
     {"interlace", &key_int, PARTICLE(interlace), "1", "every Nth step first", 1, 64,
      .uses = FOR(PARTICLES)},
@@ -244,12 +259,19 @@ const char *draft_ignores(const struct draft *draft, const struct key *key)
             return "without a mask";
         return mask->shape == MASK_FILE ? "on a mask from a file" : "on this shape";
     }
+    if (mask->shape == MASK_GRADIENT && mask->along == ALONG_LINE && key->uses & NEEDS_CENTRE)
+        return "without along = radius";
+    if (mask->shape == MASK_GRADIENT && mask->along == ALONG_RADIUS && key->uses & NEEDS_DIRECTION)
+        return "with along = radius";
     if (mask->shape != MASK_PARTICLES)
         return NULL;
     enum particle_pattern pattern = mask->particles.pattern;
     bool chance = pattern == PATTERN_RANDOM || pattern == PATTERN_INFECT ||
                   (pattern == PATTERN_WIPE && mask->particles.droop > 0);
-    if ((key->uses & NEEDS_SPIRAL && pattern != PATTERN_SPIRAL) ||
+    bool direction = pattern == PATTERN_WIPE || pattern == PATTERN_CURTAIN ||
+                     pattern == PATTERN_SHUTTER || pattern == PATTERN_SPIRAL;
+    if ((key->uses & NEEDS_DIRECTION && !direction) ||
+        (key->uses & NEEDS_SPIRAL && pattern != PATTERN_SPIRAL) ||
         (key->uses & NEEDS_WIPE_PATTERN && pattern != PATTERN_WIPE) ||
         (key->uses & NEEDS_CHANCE && !chance))
         return "on this pattern";

@@ -7,13 +7,13 @@
 
 #include "mask/shape.h"
 
-#define STROKES 6
+#define STROKES 8
 #define BRISTLES 1024 /* a power of two */
-#define BRISTLES_PER_STROKE 190.0F
-#define SLANT 0.42F  /* how far a stroke's ends lie from its middle, in u */
-#define BOW 0.5F     /* the same, for the curve that all strokes share */
-#define FRINGE 0.42F /* the width of the dry edge */
-#define TIP 1.3F     /* the most by which a bristle trails the brush */
+#define BRISTLES_PER_STROKE 170.0F
+#define SLANT 0.45F  /* how far a stroke's ends lie from its middle, in u */
+#define BOW 0.6F     /* the same, for the curve that all strokes share */
+#define FRINGE 0.62F /* the width of the dry edge */
+#define TIP 1.9F     /* the most by which a bristle trails the brush */
 
 struct brush {
     struct field field;
@@ -43,12 +43,12 @@ static inline float brush_at(const struct brush *brush, float u, float v)
         if (across > 1) {
             /* Towards the edge each bristle runs dry now and then, which leaves streaks. */
             float paint = table_at(brush->swell, along * 17 + own + bristle * 40);
-            float load = table_at(brush->bristles, hair + 512) * 0.65F + paint * 0.55F - 0.2F;
+            float load = table_at(brush->bristles, hair + 512) + paint * 0.6F - 0.45F;
             if (across - 1 > FRINGE * load)
                 continue;
         }
         float off_centre = MIN_OF(fabsf(across - 0.65F), 0.9F);
-        float trail = off_centre * off_centre * 0.8F + bristle * 0.65F;
+        float trail = off_centre * off_centre * 0.9F + bristle * 1.1F;
         return ((float)stroke + (along + trail) / (brush->length + TIP)) / (brush->last + 1);
     }
 }
@@ -93,8 +93,8 @@ struct field *brush_create(const struct mask_spec *spec, struct size size)
         .last = (float)floor(depth / width + BOW + SLANT),
     };
     for (int i = 0; i <= BRISTLES; i++) {
-        brush->bristles[i] = 0.4F * wave_at(spec->seed, i, 2) + 0.35F * wave_at(spec->seed, i, 8) +
-                             0.25F * wave_at(spec->seed, i, 32);
+        brush->bristles[i] = 0.45F * wave_at(spec->seed, i, 2) + 0.35F * wave_at(spec->seed, i, 8) +
+                             0.2F * wave_at(spec->seed, i, 32);
         brush->swell[i] = 0.3F * wave_at(~spec->seed, i, 4) + 0.7F * wave_at(~spec->seed, i, 16);
     }
     return &brush->field;

@@ -142,7 +142,7 @@ static bool place_particles(const struct mask_spec *spec, const struct placement
         return error_set(error, "out of memory");
     bool ok = particles_draw(spec, alpha, placement->screen, &drawn, error);
     if (ok) {
-        struct raster raster = raster_of(&drawn, spec->placement.filter, placement->repeat);
+        struct raster raster = raster_of(&drawn, FILTER_LINEAR, placement->repeat);
         placement_draw(placement, &raster.field, spec->invert, out);
     }
     plane_free(&drawn);

@@ -5,6 +5,9 @@
 /* Where a particle has nothing, as in the mouth of a C, it still grows, at this share of its pace.
  */
 #define LEAST_REACH 0.04
+/* Waiting for deeper clefts to close would make each step so long that one particle hid the rest.
+ */
+#define DEEPEST_CLEFT 0.2
 #define CORNER_LIMIT 160
 
 static struct point direction_at(int index)
@@ -190,9 +193,13 @@ struct outline *outline_create(enum particle_kind kind, const struct plane *alph
     }
     for (size_t i = 0; i < COUNT_OF(outline->sizes); i++)
         outline->sizes[i] = (float)(1 / reaches[i % DIRECTIONS]);
-    double cover = size_to_cover(outline, cell);
+    double cover = size_to_cover(outline, cell), longest = 0;
+    for (int i = 0; i < DIRECTIONS; i++)
+        longest = fmax(longest, reaches[i] * hypot(direction_at(i).x, direction_at(i).y));
+    double unit = fmin(cover, hypot(cell.x, cell.y) / 2 / (DEEPEST_CLEFT * longest));
+    outline->cover = (float)(cover / unit);
     for (size_t i = 0; i < COUNT_OF(outline->sizes); i++)
-        outline->sizes[i] = (float)(outline->sizes[i] / cover);
+        outline->sizes[i] = (float)(outline->sizes[i] / unit);
     outline_index(outline);
     return outline;
 }

@@ -12,8 +12,6 @@
 #include "mask/pattern.h"
 
 #define LEAF_PIXELS 256
-/* Sifting a particle takes about as long as computing it for this many pixels. */
-#define SIFT_COST 16
 /* Times within this share of each other are a tie. It is well under one level of the mask. */
 #define TIE 2e-6F
 
@@ -25,7 +23,11 @@ struct particle {
 
 struct growth {
     const struct outline *outline;
-    struct particle *particles;
+    struct size grid;
+    struct point cell;
+    int *steps;
+    double delay;
+    struct particle *particles; /* in no order */
     const struct plane *out;
     float pitch_x, pitch_y;
     bool drawing; /* else finding `first` and `last` */
@@ -58,6 +60,24 @@ static float estimate(const struct outline *outline, struct particle *particle, 
     return MIN_OF(particle->middle + swing, particle->start + far * span.high[SPAN_SIZE]);
 }
 
+static float start_of(const struct growth *growth, int step)
+{
+    return (float)fmin(step * growth->delay, 1e30);
+}
+
+/* A time by which the particles of the cells under a box have covered it between them. */
+static float covered_from_below(const struct growth *growth, struct box box)
+{
+    int left = (int)((box.x - box.half_x) / growth->cell.x);
+    int right = (int)((box.x + box.half_x) / growth->cell.x);
+    int top = (int)((box.y - box.half_y) / growth->cell.y);
+    int bottom = (int)((box.y + box.half_y) / growth->cell.y), last = 0;
+    for (int y = top; y <= bottom; y++)
+        for (int x = left; x <= right; x++)
+            last = MAX_OF(last, growth->steps[y * growth->grid.width + x]);
+    return start_of(growth, last) + growth->outline->cover * 1.001F;
+}
+
 /* Far particles arrive as nearly parallel fronts, which only their planes can tell apart. */
 static bool is_behind(const struct particle *particle, const struct particle *leader)
 {
@@ -80,7 +100,8 @@ static void swap(struct particle *a, struct particle *b)
 static int sift(const struct growth *growth, struct box box, int count, float *low, float *high)
 {
     struct particle *particles = growth->particles, *leader = particles;
-    *low = *high = INFINITY;
+    *low = INFINITY;
+    *high = covered_from_below(growth, box);
     for (struct particle *each = particles; each < particles + count; each++) {
         float covered = estimate(growth->outline, each, box);
         *high = MIN_OF(*high, covered);
@@ -150,7 +171,8 @@ static void visit(struct growth *growth, struct rect tile, int count)
     if (!growth->drawing && low >= growth->first && high <= growth->last)
         return;
     int pixels = tile.width * tile.height;
-    if (pixels <= SIFT_COST || (pixels <= LEAF_PIXELS && (count <= 2 || pixels <= 4 * SIFT_COST))) {
+    /* Sifting a particle costs as much as several of its pixels, so small tiles are not cut up. */
+    if (pixels <= 16 || (pixels <= LEAF_PIXELS && pixels * count <= 3 * LEAF_PIXELS)) {
         visit_leaf(growth, tile, count);
         return;
     }
@@ -178,21 +200,21 @@ static void grow(struct growth *growth, int count)
     visit(growth, (struct rect){0, 0, size.width, size.height}, count);
 }
 
-static struct particle *particles_sow(const struct mask_spec *spec, struct size grid,
-                                      struct point cell)
+static bool sow(struct growth *growth, const struct mask_spec *spec)
 {
-    int *steps = pattern_steps(spec, grid, cell);
-    struct particle *particles =
-        steps ? calloc(grid.height, grid.width * sizeof(*particles)) : NULL;
-    for (int y = 0, i = 0; particles && y < grid.height; y++)
+    struct size grid = growth->grid;
+    growth->steps = pattern_steps(spec, grid, growth->cell);
+    growth->particles = calloc(grid.height, grid.width * sizeof(*growth->particles));
+    if (!growth->steps || !growth->particles)
+        return false;
+    for (int y = 0, i = 0; y < grid.height; y++)
         for (int x = 0; x < grid.width; x++, i++)
-            particles[i] = (struct particle){
-                .x = (float)((x + 0.5) * cell.x),
-                .y = (float)((y + 0.5) * cell.y),
-                .start = (float)fmin(steps[i] * spec->particles.delay, 1e30),
+            growth->particles[i] = (struct particle){
+                .x = (float)((x + 0.5) * growth->cell.x),
+                .y = (float)((y + 0.5) * growth->cell.y),
+                .start = start_of(growth, growth->steps[i]),
             };
-    free(steps);
-    return particles;
+    return true;
 }
 
 bool particles_draw(const struct mask_spec *spec, const struct plane *alpha, struct size screen,
@@ -205,16 +227,19 @@ bool particles_draw(const struct mask_spec *spec, const struct plane *alpha, str
         return false;
     struct growth growth = {
         .outline = outline,
-        .particles = particles_sow(spec, grid, cell),
+        .grid = grid,
+        .cell = cell,
+        .delay = spec->particles.delay,
         .out = out,
         .pitch_x = (float)screen.width / (float)out->size.width,
         .pitch_y = (float)screen.height / (float)out->size.height,
         .first = INFINITY,
     };
-    bool ok = growth.particles || error_set(error, "out of memory");
-    if (growth.particles)
+    bool ok = sow(&growth, spec);
+    if (ok)
         grow(&growth, grid.width * grid.height);
+    free(growth.steps);
     free(growth.particles);
     outline_destroy(outline);
-    return ok;
+    return ok || error_set(error, "out of memory");
 }

@@ -7,7 +7,7 @@
 #define RANDOM_STEPS 16
 #define CELLS_PER_INFECTION 96
 /* With many more, one turn of particles would swell over the next before that had started. */
-#define STEPS_PER_TURN 12
+#define STEPS_PER_TURN 16
 
 struct layout {
     const struct mask_spec *spec;
@@ -50,8 +50,7 @@ static double curtain_step(const struct layout *layout, int x, int y)
     return (layout->way.y < 0 ? grid.height - 1 - y : y) + from_edge(x, grid.width);
 }
 
-/* An arm is reached where the hand of a clock passes it, and the cells beside it fill from there.
- */
+/* The arms wind out at an even pace; half way between two, cells are `fill_delay` turns late. */
 static double spiral_step(const struct layout *layout, int x, int y)
 {
     const struct particle_spec *keys = &layout->spec->particles;
@@ -62,12 +61,9 @@ static double spiral_step(const struct layout *layout, int x, int y)
     double pitch = hypot(grid.width * cell.x, grid.height * cell.y) / 2 / keys->loops;
     double radius = hypot(across, down) / pitch; /* in turns of an arm */
     double turns = (atan2(down, across) / M_PI * 180 - layout->spec->angle) / 360;
-    double inner = turns + floor((radius - turns) * keys->arms) / keys->arms;
-    double outer = inner + 1.0 / keys->arms;
-    double fill = keys->fill_delay * pitch / sqrt(cell.x * cell.y);
-    inner = fmax(inner, 0);
-    return fmin(inner * STEPS_PER_TURN + (radius - inner) * fill,
-                outer * STEPS_PER_TURN + (outer - radius) * fill);
+    double arm = (radius - turns) * keys->arms;
+    double gap = 2 * fabs(arm - round(arm)); /* 0 on an arm, 1 half way to the next */
+    return (radius + keys->fill_delay * gap * fmin(radius * 2, 1)) * STEPS_PER_TURN;
 }
 
 static double step_at(const struct layout *layout, int x, int y)

@@ -1,0 +1,1 @@
+unit_tests += {'name': 'curve', 'sources': files('curve.c'), 'dependencies': [spec_dep, libm]}

@@ -1,0 +1,31 @@
+impostor = executable('loader-impostor', 'impostor.c', dependencies: protocol_dep)
+
+loader_test_paths = declare_dependency(
+  compile_args: [
+    '-DREAL_LOADER="@0@"'.format(meson.project_build_root() / 'lumad-loader'),
+    '-DIMPOSTOR="@0@"'.format(impostor.full_path()),
+  ],
+  dependencies: loader_dep,
+)
+loader_fixture = declare_dependency(
+  link_with: static_library('loader-fixture', 'fixture.c', 'listings.c',
+    include_directories: '..',
+    dependencies: [cmocka, loader_test_paths],
+  ),
+  dependencies: loader_test_paths,
+)
+
+foreach name, extra : {
+  'assets': [dependency('libpng'), cc.find_library('resolv')],
+  'children': [],
+  'confine': [confine_dep],
+  'live': [],
+  'mounts': [],
+  'scan': [],
+}
+  unit_tests += {
+    'name': 'loader-' + name,
+    'sources': files('test_@0@.c'.format(name)),
+    'dependencies': [loader_fixture, extra],
+  }
+endforeach

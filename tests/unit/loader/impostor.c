@@ -1,0 +1,56 @@
+/* Stands in for a child that a hostile file has taken over. A slide's text says what it does. */
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "../../../src/loader/protocol.h"
+
+/* A listing of one entry, with the fault that the order selects. */
+static size_t forge_scan(const struct request *request, void *payload)
+{
+    struct scan_header *header = payload;
+    *header = (struct scan_header){.entries = 1, .sources = 1, .name_bytes = 2};
+    struct scan_view view = scan_view(payload);
+    view.entries[0].name = request->scan.order == ORDER_NAME ? 2 : 0;
+    view.entries[0].source = request->scan.order == ORDER_NEWEST;
+    view.names[1] = request->scan.order == ORDER_SHUFFLE ? 'x' : '\0';
+    return scan_bytes(header);
+}
+
+int main(int argc, char **argv)
+{
+    static struct request request;
+    static _Alignas(8) char payload[4096] = "\"";
+    if (argc != 2 || pread(strtol(argv[1], NULL, 10), &request, sizeof(request), 0) < 0)
+        return 1;
+    const char *act = request.kind == REQUEST_SLIDE ? request.slide.text : "";
+    struct reply reply = {.status = REPLY_DONE};
+    size_t size = frame_bytes(request.viewport.canvas);
+    if (request.kind == REQUEST_SCAN) {
+        payload[0] = 0;
+        size = forge_scan(&request, payload);
+    }
+    if (strcmp(act, "old") == 0)
+        return EXIT_MISMATCH;
+    if (strcmp(act, "short") == 0)
+        size--;
+    if (strcmp(act, "unchanged") == 0)
+        reply.status = REPLY_UNCHANGED;
+    if (strcmp(act, "endless error") == 0) {
+        reply.status = REPLY_FAILED;
+        memset(reply.error.text, 'x', sizeof(reply.error.text));
+    }
+    while (strcmp(act, "spin") == 0)
+        getppid();
+    while (strcmp(act, "hang") == 0)
+        pause();
+    if (strcmp(act, "crash") == 0) {
+        signal(SIGSEGV, SIG_DFL);
+        raise(SIGSEGV);
+    }
+    int seals = strcmp(act, "unsealed") == 0 ? REPLY_SEALS & ~F_SEAL_SHRINK : REPLY_SEALS;
+    _exit(pwrite(request.reply, &reply, sizeof(reply), 0) < 0 ||
+          pwrite(request.reply, payload, size, PAYLOAD_OFFSET) < 0 ||
+          fcntl(request.reply, F_ADD_SEALS, seals) < 0);
+}

@@ -1,0 +1,27 @@
+/* One watch at a time, with its listing as text. */
+#pragma once
+
+#include "fixture.h"
+#include "loader/watch.h"
+
+struct seen {
+    struct watch *watch;
+    const struct listing *listing;
+    int calls;
+    char names[2048]; /* below the scratch folder, joined by '|' */
+};
+
+extern struct seen seen;
+
+/* Each line is a path in the scratch folder, "@scene" or "@scene=image". Waits for the listing. */
+void watch_lines(enum order order, const char *const *lines, size_t count);
+#define WATCH(order, ...)                                  \
+    watch_lines(order, (const char *const[]){__VA_ARGS__}, \
+                COUNT_OF(((const char *const[]){__VA_ARGS__})))
+
+/* Sooner than the slow rescan, which would hide an event that was missed. */
+void expect_names(const char *names, bool unreachable);
+void expect_new_stamp(size_t index, uint64_t old);
+
+int watch_teardown(void **state);
+#define WATCH_TEST(test) cmocka_unit_test_setup_teardown(test, fixture_setup, watch_teardown)

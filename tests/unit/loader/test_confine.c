@@ -1,0 +1,214 @@
+/* What a confined process can still do, and that the real child is one. */
+#include "fixture.h"
+
+#include <linux/landlock.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "../../../src/loader/child/confine.h"
+
+/* Whether `attempt` succeeds in a process of its own. */
+static bool succeeds(bool (*attempt)(void), bool confined)
+{
+    struct request request = {.parent = getpid(), .reply = -1, .inputs = {-1, -1, -1}};
+    struct error error;
+    write_file("file", "text");
+    pid_t pid = fork();
+    if (pid == 0) {
+        if (confined && !(confine_process(&request, &error) && confine_access(&error)))
+            _exit(2);
+        _exit(attempt());
+    }
+    int status = 0;
+    assert_int_equal(waitpid(pid, &status, 0), pid);
+    assert_true(WIFEXITED(status) && WEXITSTATUS(status) < 2);
+    return WEXITSTATUS(status);
+}
+
+static bool write_a_file(void)
+{
+    return open("file", O_WRONLY) >= 0 || open("file", O_RDWR) >= 0 || truncate("file", 0) == 0 ||
+           open("file", O_RDONLY | O_TRUNC) >= 0 || open("new", O_RDONLY | O_CREAT, 0600) >= 0;
+}
+
+static bool change_a_folder(void)
+{
+    return chmod("file", 0777) == 0 || rename("file", "moved") == 0 || unlink("file") == 0 ||
+           mkdir("folder", 0700) == 0 || symlink("file", "link") == 0;
+}
+
+static bool make_a_socket(void)
+{
+    return socket(AF_UNIX, SOCK_STREAM, 0) >= 0 || socket(AF_INET, SOCK_DGRAM, 0) >= 0;
+}
+
+static bool use_ioctl(void)
+{
+    int bytes;
+    return ioctl(open("file", O_RDONLY), FIONREAD, &bytes) == 0;
+}
+
+static bool reach_the_parent(void)
+{
+    return kill(getppid(), 0) == 0;
+}
+
+static bool make_a_process(void)
+{
+    pid_t pid = fork();
+    if (pid == 0)
+        _exit(0);
+    waitpid(pid, NULL, 0);
+    return pid > 0;
+}
+
+static bool open_a_device(void)
+{
+    return open("/dev/zero", O_RDONLY) >= 0;
+}
+
+static bool use_a_stray_descriptor(void)
+{
+    return fcntl(200, F_GETFD) >= 0;
+}
+
+static bool map_share_of_ram(int eighths)
+{
+    size_t size = (size_t)sysconf(_SC_PHYS_PAGES) / 8 * eighths * getpagesize();
+    return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1,
+                0) != MAP_FAILED;
+}
+
+static bool take_most_memory(void)
+{
+    return map_share_of_ram(5);
+}
+
+static void *thread_main(void *data)
+{
+    return data;
+}
+
+static bool do_a_decoders_work(void)
+{
+    pthread_t thread;
+    return open("file", O_RDONLY) >= 0 && map_share_of_ram(1) &&
+           pthread_create(&thread, NULL, thread_main, NULL) == 0 && pthread_join(thread, NULL) == 0;
+}
+
+static void assert_taken_away(bool (*attempt)(void))
+{
+    assert_false(succeeds(attempt, true));
+    assert_true(succeeds(attempt, false));
+}
+
+static void seccomp_leaves_only_reading(void **state)
+{
+    (void)state;
+    if (prctl(PR_GET_SECCOMP) < 0)
+        SKIP_BECAUSE("the kernel has no seccomp");
+    assert_taken_away(write_a_file);
+    assert_taken_away(change_a_folder);
+    assert_taken_away(make_a_socket);
+    assert_taken_away(use_ioctl);
+    assert_taken_away(reach_the_parent);
+    assert_taken_away(make_a_process);
+    assert_true(succeeds(do_a_decoders_work, true));
+}
+
+static void landlock_closes_the_devices(void **state)
+{
+    (void)state;
+    if (syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION) < 0)
+        SKIP_BECAUSE("the kernel has no Landlock");
+    assert_taken_away(open_a_device);
+}
+
+static void memory_and_descriptors_are_cut_down(void **state)
+{
+    (void)state;
+    assert_int_equal(dup2(STDERR_FILENO, 200), 200);
+    assert_taken_away(use_a_stray_descriptor);
+    close(200);
+    if (sizeof(size_t) > 4)
+        assert_taken_away(take_most_memory);
+}
+
+/* Runs in a process that stands for the daemon: stops a real child once it is confined. */
+static pid_t stop_confined_child(void)
+{
+    static const struct slide_spec spec = {.art = ART_DEMO_FIRST};
+    struct viewport viewport = viewport_plain((struct size){3840, 2160});
+    struct error error;
+    pid_t pid = 0;
+    if (sd_event_new(&fix.loop) < 0)
+        return 0;
+    fix.loader = loader_create_with(fix.loop, REAL_LOADER, LOADER_LIMITS, &error);
+    asset_slide(fix.loader, &spec, 0, -1, &viewport);
+    while (count_children(&pid) == 0)
+        sd_event_run(fix.loop, 0);
+    /* It maps its result only after it has confined itself. */
+    while (proc_number(pid, "status", "RssShmem:", 10) < 1024)
+        usleep(200);
+    kill(pid, SIGSTOP);
+    return pid;
+}
+
+static void the_real_child_is_confined_and_dies_with_its_parent(void **state)
+{
+    (void)state;
+    int ends[2];
+    pid_t child = 0;
+    assert_int_equal(pipe(ends), 0);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    pid_t parent = fork();
+    if (parent == 0) {
+        dup2(ends[1], 200);
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        child = stop_confined_child();
+        if (write(ends[1], &child, sizeof(child)) > 0)
+            pause();
+        _exit(1);
+    }
+    close(ends[1]);
+    assert_int_equal(read(ends[0], &child, sizeof(child)), sizeof(child));
+    close(ends[0]);
+    assert_true(child > 0);
+
+    assert_int_equal(proc_number(child, "status", "NoNewPrivs:", 10), 1);
+    if (prctl(PR_GET_SECCOMP) >= 0)
+        assert_int_equal(proc_number(child, "status", "Seccomp:", 10), 2);
+    assert_int_equal(proc_number(child, "status", "SigBlk:", 16), 0);
+    assert_int_equal(proc_number(child, "oom_score_adj", "", 10), 1000);
+    assert_true(getpriority(PRIO_PROCESS, child) >= 10);
+    assert_int_equal(syscall(SYS_ioprio_get, 1, child), 2 << 13 | 7);
+    assert_int_equal(proc_number(child, "fdinfo/200", "flags:", 8), UINT64_MAX);
+
+    int status = 0;
+    kill(parent, SIGKILL);
+    assert_int_equal(waitpid(parent, NULL, 0), parent);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(seccomp_leaves_only_reading),
+        FIXTURE_TEST(landlock_closes_the_devices),
+        FIXTURE_TEST(memory_and_descriptors_are_cut_down),
+        FIXTURE_TEST(the_real_child_is_confined_and_dies_with_its_parent),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

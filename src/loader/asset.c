@@ -8,7 +8,7 @@
 #include "pixel/renderer.h"
 
 /* Masks that nobody holds: three at 1080p, fewer beside a snapshot, and always one. */
-#define CACHE_BYTES ((size_t)12 << 20)
+#define CACHE_BYTES 13000000
 #define CACHE_MASKS 32
 
 enum asset_kind { KIND_SLIDE, KIND_MASK, KIND_SNAPSHOT };

@@ -18,7 +18,8 @@
 struct brush {
     struct field field;
     float u_x, u_y, u_0, v_x, v_y, v_0;
-    float length, last; /* of a stroke; the number of the last one */
+    float half_length, per_half_length; /* of a stroke */
+    float stroke_time, pace;            /* for a whole stroke, and for one unit of it */
     float bristles[BRISTLES + 1], swell[BRISTLES + 1];
 };
 
@@ -31,13 +32,13 @@ static inline float table_at(const float *table, float at)
 
 static inline float brush_at(const struct brush *brush, float u, float v)
 {
-    float side = v * (2 / brush->length); /* -1 to 1 */
+    float side = v * brush->per_half_length; /* -1 to 1 */
     u += BOW * side * side;
     for (int stroke = floor_int(u - SLANT * fabsf(side) - FRINGE);; stroke++) {
         float way = stroke & 1 ? -1 : 1, across = u - (float)stroke - SLANT * side * way;
         if (stroke < 0 || across > 1 + FRINGE)
             continue;
-        float along = v * way + brush->length / 2, own = (float)stroke * 317;
+        float along = v * way + brush->half_length, own = (float)stroke * 317;
         float hair = across * BRISTLES_PER_STROKE + own;
         float bristle = table_at(brush->bristles, hair);
         if (across > 1) {
@@ -49,7 +50,7 @@ static inline float brush_at(const struct brush *brush, float u, float v)
         }
         float off_centre = MIN_OF(fabsf(across - 0.65F), 0.9F);
         float trail = off_centre * off_centre * 0.9F + bristle * 1.1F;
-        return ((float)stroke + (along + trail) / (brush->length + TIP)) / (brush->last + 1);
+        return (float)stroke * brush->stroke_time + (along + trail) * brush->pace;
     }
 }
 
@@ -81,6 +82,7 @@ struct field *brush_create(const struct mask_spec *spec, struct size size)
     double depth = fabs(way.x) * size.width + fabs(way.y) * size.height;
     double breadth = fabs(way.y) * size.width + fabs(way.x) * size.height;
     double width = spec->cell ? spec->cell : depth / STROKES;
+    double length = breadth / width, strokes = ceil(depth / width + BOW + SLANT);
     *brush = (struct brush){
         .field = {size, sample_brush},
         .u_x = (float)(way.x / width),
@@ -89,8 +91,10 @@ struct field *brush_create(const struct mask_spec *spec, struct size size)
         .v_x = (float)(way.y / width),
         .v_y = (float)(-way.x / width),
         .v_0 = (float)((way.x * size.height - way.y * size.width) / 2 / width),
-        .length = (float)(breadth / width),
-        .last = (float)floor(depth / width + BOW + SLANT),
+        .half_length = (float)(length / 2),
+        .per_half_length = (float)(2 / length),
+        .stroke_time = (float)(1 / strokes),
+        .pace = (float)(1 / strokes / (length + TIP)),
     };
     for (int i = 0; i <= BRISTLES; i++) {
         brush->bristles[i] = 0.45F * wave_at(spec->seed, i, 2) + 0.35F * wave_at(spec->seed, i, 8) +

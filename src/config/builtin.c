@@ -45,7 +45,7 @@ const struct builtin builtins[] = {
       {"delay", "1/32"}, {"softness", "0.02"}}},
     {"drip", "runs down like wet paint",
      {{"mask", "particles"}, {"particle", "circle"}, {"grid", "40"}, {"angle", "90"},
-      {"droop", "0.5"}, {"delay", "1/4"}, {"softness", "0.01"}}},
+      {"droop", "0.5"}, {"delay", "1/10"}, {"softness", "0.01"}}},
     {"ripple", "rings spread from the centre",
      {{"mask", "gradient"}, {"along", "radius"}, {"join", "smooth"},
       {"stops", "0:0, 0.15:0.4, 0.25:0.15, 0.4:0.6, 0.5:0.35, 0.65:0.8, 0.75:0.55, 1:1"}}},

@@ -16,11 +16,13 @@
 /* Less work than this is done sooner than another thread wakes up. */
 #define TILES_PER_THREAD (128 * 1024 / TILE_WIDTH / TILE_HEIGHT)
 
+#define COLOR_LINES 2
+
 struct blender {
     enum simd simd;
     const struct kernels *kernels;
     struct pool *pool;
-    struct workspace *workspaces;
+    struct workspace *workspaces; /* one for each thread, after one for each picture's colour */
 };
 
 struct banded_job {
@@ -58,7 +60,7 @@ struct blender *blender_create(enum simd simd, int threads, struct error *error)
         return NULL;
     }
     threads = threads > 0 ? MIN_OF(threads, THREADS_LIMIT) : auto_threads();
-    size_t bytes = threads * sizeof(struct workspace);
+    size_t bytes = (COLOR_LINES + threads) * sizeof(struct workspace);
     struct blender *blender = calloc(1, sizeof(*blender));
     if (!blender || !(blender->workspaces = aligned_alloc(_Alignof(struct workspace), bytes))) {
         error_set(error, "out of memory");
@@ -102,17 +104,30 @@ static void paint_band(const void *data, int band, int worker)
     paint_rows(job->paint, &job->workspaces[worker], band * BAND_ROWS, BAND_ROWS);
 }
 
-void blender_paint(struct blender *blender, const struct paint_job *job, int tiles)
+static struct source source_of(const struct picture *picture, struct workspace *workspace,
+                               int width)
 {
-    int rows = tile_grid_of(job->to->size).rows;
+    if (picture->frame.pixels)
+        return (struct source){picture->frame.pixels, picture->frame.stride};
+    frame_fill(&(struct frame){workspace->line, {width, 1}, 0}, picture->color);
+    return (struct source){workspace->line, 0};
+}
+
+void blender_paint(struct blender *blender, struct paint_job job, int tiles)
+{
+    job.kernels = blender->kernels;
+    job.before = source_of(&job.recipe->before, &blender->workspaces[0], job.to->size.width);
+    job.after = source_of(&job.recipe->after, &blender->workspaces[1], job.to->size.width);
+    int rows = tile_grid_of(job.to->size).rows;
     pool_run(blender->pool, tiles / TILES_PER_THREAD, paint_band,
-             &(struct banded_job){job, blender->workspaces}, (rows + BAND_ROWS - 1) / BAND_ROWS);
+             &(struct banded_job){&job, blender->workspaces + COLOR_LINES},
+             (rows + BAND_ROWS - 1) / BAND_ROWS);
 }
 
 void blender_draw(struct blender *blender, const struct blend *blend, const struct surface *to)
 {
     struct recipe recipe = recipe_of(blend);
     struct tile_grid grid = tile_grid_of(to->size);
-    blender_paint(blender, &(struct paint_job){blender->kernels, &recipe, to, NULL, NULL},
+    blender_paint(blender, (struct paint_job){.recipe = &recipe, .to = to},
                   grid.rows * grid.columns);
 }

@@ -8,11 +8,10 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-/* A frame's rows from some row on, or one tile's width of a colour that stands for all of them. */
+/* A picture's rows. A colour is one row, with a stride of 0. */
 struct source {
     const uint32_t *pixels;
-    size_t stride; /* 0 for a colour */
-    size_t x_mask; /* 0 for a colour, else all ones */
+    size_t stride;
 };
 
 /*
@@ -25,11 +24,20 @@ struct strip {
     size_t mask_stride;
     uint8_t *to;
     size_t pitch;
-    const uint16_t *columns; /* each tile's first x, rising */
+    const uint16_t *columns; /* each tile's first x, and after them one more tile on the screen */
     int count, rows;
     int ahead;   /* prefetch this many rows further down; they exist */
     bool stream; /* the tiles are aligned to 64 bytes, and may go past the cache */
 };
+
+ALWAYS_INLINE void strip_descend(struct strip *strip, int rows, bool masked)
+{
+    strip->before.pixels += rows * strip->before.stride;
+    strip->after.pixels += rows * strip->after.stride;
+    if (masked)
+        strip->mask += rows * strip->mask_stride;
+    strip->to += rows * strip->pitch;
+}
 
 typedef void kernel_fn(const struct recipe *recipe, const struct strip *strip);
 

@@ -6,8 +6,14 @@
 /* Unpacks and packs stay within 128-bit lanes; swapping the middle quarters makes up for it. */
 #define SWAP_MIDDLE 0xd8
 
+/* `pairs` holds the bytes 255 - weight and weight. Both have their middle quarters swapped. */
+struct weights {
+    __m256i pairs, passed;
+};
+
 struct constants {
-    __m256i front, beyond, width, factor, scale, weight, halo;
+    __m256i front, beyond, width, factor, scale, halo;
+    struct weights fade;
 };
 
 ALWAYS_INLINE __m256i splat(int value)
@@ -28,8 +34,8 @@ ALWAYS_INLINE struct constants constants_of(const struct recipe *recipe)
         splat(recipe->width),
         splat(1 << recipe->shift),
         splat(recipe->scale),
-        splat(recipe->weight << 8 | (255 - recipe->weight)),
         _mm256_set1_epi32((int)recipe->halo),
+        {.pairs = splat(recipe->weight << 8 | (255 - recipe->weight))},
     };
 }
 
@@ -58,7 +64,7 @@ ALWAYS_INLINE __m256i weights_of(enum operation operation, __m256i ramp)
 }
 
 /*
- * `low` and `high` hold the byte pairs (255 - weight, weight). The multiply-add takes one side as
+ * `low` and `high` hold pairs. The multiply-add takes one side as
  * signed, so the pixels go in less 128, and the rounding term puts that back.
  */
 ALWAYS_INLINE __m256i mix(__m256i a, __m256i b, __m256i low, __m256i high)
@@ -76,34 +82,44 @@ ALWAYS_INLINE __m256i widen(__m256i lanes, int half)
     return half ? _mm256_unpackhi_epi16(lanes, lanes) : _mm256_unpacklo_epi16(lanes, lanes);
 }
 
-ALWAYS_INLINE void blend_tile(enum operation operation, const struct constants *c,
-                              const uint32_t *before, const uint32_t *after, const uint16_t *mask,
-                              uint8_t *to, bool stream)
+/* Gives each channel of two pixels in each 128-bit lane its pixel's pair. */
+ALWAYS_INLINE __m256i spread(__m256i pairs, int quarter)
 {
-    __m256i out[2], pairs = c->weight, passed = _mm256_setzero_si256();
-    if (operation >= OP_HARD) {
-        __m256i values = _mm256_permute4x64_epi64(load(mask), SWAP_MIDDLE);
-        __m256i ramp = ramp_of(c, values), weights = weights_of(operation, ramp);
-        pairs =
-            _mm256_or_si256(_mm256_slli_epi16(weights, 8), _mm256_xor_si256(weights, splat(255)));
-        passed = operation == OP_HARD
-                     ? _mm256_cmpeq_epi16(_mm256_min_epu16(values, c->front), values)
-                     : _mm256_cmpgt_epi16(ramp, splat(LINEAR_TOP / 2 - 1));
-    }
+    int64_t first = 0x0100010001000100 + quarter * 0x0404040404040404;
+    int64_t second = first + 0x0202020202020202;
+    return _mm256_shuffle_epi8(pairs, _mm256_setr_epi64x(first, second, first, second));
+}
+
+ALWAYS_INLINE struct weights weigh_tile(enum operation operation, const struct constants *c,
+                                        const uint16_t *mask)
+{
+    __m256i values = _mm256_permute4x64_epi64(load(mask), SWAP_MIDDLE);
+    __m256i ramp = ramp_of(c, values), weights = weights_of(operation, ramp);
+    return (struct weights){
+        _mm256_or_si256(_mm256_slli_epi16(weights, 8), _mm256_xor_si256(weights, splat(255))),
+        operation == OP_HARD ? _mm256_cmpeq_epi16(_mm256_min_epu16(values, c->front), values)
+                             : _mm256_cmpgt_epi16(ramp, splat(LINEAR_TOP / 2 - 1)),
+    };
+}
+
+ALWAYS_INLINE void blend_tile(enum operation operation, const struct constants *c,
+                              const struct weights *w, const uint32_t *before,
+                              const uint32_t *after, uint8_t *to, bool stream)
+{
+    __m256i out[2];
 #pragma GCC unroll 2
     for (int i = 0; i < 2; i++) {
-        __m256i a = load(before + i * 8), b = load(after + i * 8), wide = widen(pairs, i);
+        __m256i a = load(before + i * 8), b = load(after + i * 8);
         if (operation == OP_HARD || operation == OP_HALO) {
-            a = _mm256_blendv_epi8(a, b, widen(passed, i));
+            a = _mm256_blendv_epi8(a, b, widen(w->passed, i));
             b = c->halo;
         }
         if (operation == OP_COPY || operation == OP_HARD)
             out[i] = a;
         else if (operation == OP_FADE)
-            out[i] = mix(a, b, pairs, pairs);
+            out[i] = mix(a, b, w->pairs, w->pairs);
         else
-            out[i] =
-                mix(a, b, _mm256_unpacklo_epi32(wide, wide), _mm256_unpackhi_epi32(wide, wide));
+            out[i] = mix(a, b, spread(w->pairs, i * 2), spread(w->pairs, i * 2 + 1));
     }
     if (stream) {
         _mm256_stream_si256((void *)to, out[0]);

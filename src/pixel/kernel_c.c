@@ -3,24 +3,38 @@
 
 #include <string.h>
 
+/* The reference works them out pixel by pixel. */
+struct weights {
+    const uint16_t *mask;
+};
+
 struct constants {
     struct recipe recipe;
+    struct weights fade;
 };
 
 ALWAYS_INLINE struct constants constants_of(const struct recipe *recipe)
 {
-    return (struct constants){*recipe};
+    return (struct constants){*recipe, {NULL}};
 }
 
-ALWAYS_INLINE void blend_tile(enum operation operation, const struct constants *constants,
-                              const uint32_t *before, const uint32_t *after, const uint16_t *mask,
-                              uint8_t *to, bool stream)
+ALWAYS_INLINE struct weights weigh_tile(enum operation operation, const struct constants *c,
+                                        const uint16_t *mask)
+{
+    (void)operation;
+    (void)c;
+    return (struct weights){mask};
+}
+
+ALWAYS_INLINE void blend_tile(enum operation operation, const struct constants *c,
+                              const struct weights *w, const uint32_t *before,
+                              const uint32_t *after, uint8_t *to, bool stream)
 {
     (void)stream;
     uint32_t tile[TILE_WIDTH];
     for (int x = 0; x < TILE_WIDTH; x++)
-        tile[x] = recipe_pixel(&constants->recipe, operation, before[x], after[x],
-                               operation >= OP_HARD ? mask[x] : 0);
+        tile[x] = recipe_pixel(&c->recipe, operation, before[x], after[x],
+                               operation >= OP_HARD ? w->mask[x] : 0);
     memcpy(to, tile, sizeof(tile));
 }
 

@@ -1,8 +1,9 @@
 /*
  * The loops that all instruction sets share. A kernel file first defines
  *
- *   struct constants, constants_of()   the recipe, spread over vector registers
- *   blend_tile()                       one row of one tile
+ *   struct constants, constants_of()   the recipe in vector registers, with the weights `fade`
+ *   struct weights, weigh_tile()       what the mask makes of one row of one tile
+ *   blend_tile()                       the pixels of that row
  *   struct dither, dither_of()         a row of the dither matrix, likewise
  *   pack_tile()                        one row of one tile as RGB565
  *
@@ -15,29 +16,36 @@ ALWAYS_INLINE void blend_strip(enum operation operation, const struct recipe *re
 {
     /* Copies, or every store would make the compiler load them again. */
     const struct constants constants = constants_of(recipe);
-    const struct strip s = *strip;
+    struct strip s = *strip;
     bool masked = operation >= OP_HARD;
-    size_t before_ahead = s.ahead * s.before.stride, after_ahead = s.ahead * s.after.stride;
-    size_t mask_ahead = s.ahead * s.mask_stride;
 
-    for (int y = 0; y < s.rows; y++) {
-        const uint32_t *before_row = s.before.pixels + y * s.before.stride;
-        const uint32_t *after_row = s.after.pixels + y * s.after.stride;
-        const uint16_t *mask_row = masked ? s.mask + y * s.mask_stride : NULL;
-        uint8_t *to = s.to + y * s.pitch;
-        for (const uint16_t *column = s.columns; column < s.columns + s.count; column++) {
-            size_t x = *column;
-            const uint32_t *before = before_row + (x & s.before.x_mask);
-            const uint32_t *after = after_row + (x & s.after.x_mask);
-            const uint16_t *mask = masked ? mask_row + x : NULL;
-            /* The hardware's own prefetcher cannot follow a narrow front from row to row. */
-            __builtin_prefetch(before + before_ahead);
+    for (;; strip_descend(&s, 1, masked)) {
+        /* The hardware's own prefetcher cannot follow a narrow front from row to row. */
+        struct strip ahead = s;
+        strip_descend(&ahead, s.ahead, masked);
+
+        /*
+         * A weight is a long chain of products. Working on the next tile's beside this tile's
+         * pixels fills the stalls, which an in-order core cannot do by itself.
+         */
+        size_t x = s.columns[0];
+        struct weights weights = constants.fade;
+        if (masked)
+            weights = weigh_tile(operation, &constants, s.mask + x);
+        for (const uint16_t *next = s.columns + 1; next <= s.columns + s.count; x = *next++) {
+            struct weights current = weights;
+            __builtin_prefetch(ahead.before.pixels + x);
             if (operation != OP_COPY)
-                __builtin_prefetch(after + after_ahead);
-            if (masked)
-                __builtin_prefetch(mask + mask_ahead);
-            blend_tile(operation, &constants, before, after, mask, to + x * 4, s.stream);
+                __builtin_prefetch(ahead.after.pixels + x);
+            if (masked) {
+                __builtin_prefetch(ahead.mask + x);
+                weights = weigh_tile(operation, &constants, s.mask + *next);
+            }
+            blend_tile(operation, &constants, &current, s.before.pixels + x, s.after.pixels + x,
+                       s.to + x * 4, s.stream);
         }
+        if (--s.rows == 0)
+            return;
     }
 }
 
@@ -64,7 +72,7 @@ static void kernel_rgb565(const struct strip *strip, int first_y)
         uint8_t *to = s.to + y * s.pitch;
         for (const uint16_t *column = s.columns; column < s.columns + s.count; column++) {
             size_t x = *column;
-            const uint32_t *from = row + (x & s.before.x_mask);
+            const uint32_t *from = row + x;
             __builtin_prefetch(from + ahead);
             pack_tile(&dither, from, to + x * 2);
         }

@@ -3,10 +3,15 @@
 
 #include <arm_neon.h>
 
+struct weights {
+    uint8x16_t weights, passed;
+};
+
 struct constants {
     uint16x8_t front, beyond, width;
     int16x8_t shift, scale;
-    uint8x16_t weight, halo[3];
+    uint8x16_t halo[3];
+    struct weights fade;
 };
 
 ALWAYS_INLINE struct constants constants_of(const struct recipe *recipe)
@@ -17,14 +22,14 @@ ALWAYS_INLINE struct constants constants_of(const struct recipe *recipe)
         vdupq_n_u16(recipe->width),
         vdupq_n_s16(recipe->shift - 1),
         vdupq_n_s16(recipe->scale),
-        vdupq_n_u8(recipe->weight),
         {vdupq_n_u8(recipe->halo), vdupq_n_u8(recipe->halo >> 8), vdupq_n_u8(recipe->halo >> 16)},
+        {.weights = vdupq_n_u8(recipe->weight)},
     };
 }
 
-ALWAYS_INLINE int16x8_t ramp_of(const struct constants *c, const uint16_t *mask)
+ALWAYS_INLINE int16x8_t ramp_of(const struct constants *c, uint16x8_t values)
 {
-    uint16x8_t depth = vqaddq_u16(vqsubq_u16(c->front, vld1q_u16(mask)), c->beyond);
+    uint16x8_t depth = vqaddq_u16(vqsubq_u16(c->front, values), c->beyond);
     depth = vshlq_u16(vminq_u16(depth, c->width), c->shift);
     return vqdmulhq_s16(vreinterpretq_s16_u16(depth), c->scale);
 }
@@ -40,9 +45,23 @@ ALWAYS_INLINE uint8x8_t weights_of(enum operation operation, int16x8_t ramp)
                           3);
 }
 
-ALWAYS_INLINE uint8x8_t halo_side(int16x8_t ramp)
+ALWAYS_INLINE uint8x8_t passed_of(enum operation operation, const struct constants *c,
+                                  uint16x8_t values)
 {
-    return vmovn_u16(vcgeq_s16(ramp, vdupq_n_s16(LINEAR_TOP / 2)));
+    return vmovn_u16(operation == OP_HARD
+                         ? vcleq_u16(values, c->front)
+                         : vcgeq_s16(ramp_of(c, values), vdupq_n_s16(LINEAR_TOP / 2)));
+}
+
+ALWAYS_INLINE struct weights weigh_tile(enum operation operation, const struct constants *c,
+                                        const uint16_t *mask)
+{
+    uint16x8_t low = vld1q_u16(mask), high = vld1q_u16(mask + 8);
+    return (struct weights){
+        vcombine_u8(weights_of(operation, ramp_of(c, low)),
+                    weights_of(operation, ramp_of(c, high))),
+        vcombine_u8(passed_of(operation, c, low), passed_of(operation, c, high)),
+    };
 }
 
 ALWAYS_INLINE uint8x16_t mix(uint8x16_t a, uint8x16_t b, uint8x16_t weights)
@@ -56,21 +75,19 @@ ALWAYS_INLINE uint8x16_t mix(uint8x16_t a, uint8x16_t b, uint8x16_t weights)
 }
 
 /* Where a pixel's bytes are treated alike, they stay in the order that they have in memory. */
-ALWAYS_INLINE void blend_packed(enum operation operation, const struct constants *c,
-                                const uint8_t *before, const uint8_t *after, const uint16_t *mask,
-                                uint8_t *to)
+ALWAYS_INLINE void blend_packed(enum operation operation, const struct weights *w,
+                                const uint8_t *before, const uint8_t *after, uint8_t *to)
 {
+    uint8x16x2_t doubled = vzipq_u8(w->passed, w->passed);
     uint8x16_t out[4];
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
+        uint8x16_t passed = vzipq_u8(doubled.val[i / 2], doubled.val[i / 2]).val[i % 2];
         out[i] = vld1q_u8(before + i * 16);
-        if (operation == OP_FADE) {
-            out[i] = mix(out[i], vld1q_u8(after + i * 16), c->weight);
-        } else if (operation == OP_HARD) {
-            uint16x8_t passed = vcleq_u16(vld1q_u16(mask + i / 2 * 8), c->front);
-            uint8x16_t wide = vreinterpretq_u8_u16(vzipq_u16(passed, passed).val[i % 2]);
-            out[i] = vbslq_u8(wide, vld1q_u8(after + i * 16), out[i]);
-        }
+        if (operation == OP_FADE)
+            out[i] = mix(out[i], vld1q_u8(after + i * 16), w->weights);
+        else if (operation == OP_HARD)
+            out[i] = vbslq_u8(passed, vld1q_u8(after + i * 16), out[i]);
     }
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++)
@@ -79,30 +96,27 @@ ALWAYS_INLINE void blend_packed(enum operation operation, const struct constants
 
 /* One register for each channel: the weights need no spreading, and the top bytes no work. */
 ALWAYS_INLINE void blend_planar(enum operation operation, const struct constants *c,
-                                const uint8_t *before, const uint8_t *after, const uint16_t *mask,
-                                uint8_t *to)
+                                const struct weights *w, const uint8_t *before,
+                                const uint8_t *after, uint8_t *to)
 {
-    int16x8_t low = ramp_of(c, mask), high = ramp_of(c, mask + 8);
-    uint8x16_t weights = vcombine_u8(weights_of(operation, low), weights_of(operation, high));
-    uint8x16_t passed = vcombine_u8(halo_side(low), halo_side(high));
     uint8x16x4_t a = vld4q_u8(before), b = vld4q_u8(after);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
         a.val[i] = operation == OP_HALO
-                       ? mix(vbslq_u8(passed, b.val[i], a.val[i]), c->halo[i], weights)
-                       : mix(a.val[i], b.val[i], weights);
+                       ? mix(vbslq_u8(w->passed, b.val[i], a.val[i]), c->halo[i], w->weights)
+                       : mix(a.val[i], b.val[i], w->weights);
     vst4q_u8(to, a);
 }
 
 ALWAYS_INLINE void blend_tile(enum operation operation, const struct constants *c,
-                              const uint32_t *before, const uint32_t *after, const uint16_t *mask,
-                              uint8_t *to, bool stream)
+                              const struct weights *w, const uint32_t *before,
+                              const uint32_t *after, uint8_t *to, bool stream)
 {
     (void)stream;
     if (operation <= OP_HARD)
-        blend_packed(operation, c, (const uint8_t *)before, (const uint8_t *)after, mask, to);
+        blend_packed(operation, w, (const uint8_t *)before, (const uint8_t *)after, to);
     else
-        blend_planar(operation, c, (const uint8_t *)before, (const uint8_t *)after, mask, to);
+        blend_planar(operation, c, w, (const uint8_t *)before, (const uint8_t *)after, to);
 }
 
 struct dither {

@@ -3,8 +3,13 @@
 
 #include <emmintrin.h>
 
+struct weights {
+    __m128i weights[2], passed[2];
+};
+
 struct constants {
-    __m128i front, beyond, width, shift, scale, weight, halo;
+    __m128i front, beyond, width, shift, scale, halo;
+    struct weights fade;
 };
 
 ALWAYS_INLINE __m128i splat(int value)
@@ -25,8 +30,8 @@ ALWAYS_INLINE struct constants constants_of(const struct recipe *recipe)
         splat(recipe->width),
         _mm_cvtsi32_si128(recipe->shift),
         splat(recipe->scale),
-        splat(recipe->weight),
         _mm_set1_epi32((int)recipe->halo),
+        {.weights = {splat(recipe->weight), splat(recipe->weight)}},
     };
 }
 
@@ -73,27 +78,38 @@ ALWAYS_INLINE __m128i widen(__m128i lanes, int half)
     return half ? _mm_unpackhi_epi16(lanes, lanes) : _mm_unpacklo_epi16(lanes, lanes);
 }
 
-ALWAYS_INLINE void blend_tile(enum operation operation, const struct constants *c,
-                              const uint32_t *before, const uint32_t *after, const uint16_t *mask,
-                              uint8_t *to, bool stream)
+ALWAYS_INLINE struct weights weigh_tile(enum operation operation, const struct constants *c,
+                                        const uint16_t *mask)
 {
-    __m128i out[4], weights = c->weight, passed = _mm_setzero_si128();
+    struct weights w;
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        __m128i values = load(mask + i * 8), ramp = ramp_of(c, values);
+        w.weights[i] = weights_of(operation, ramp);
+        w.passed[i] = operation == OP_HARD
+                          ? _mm_cmpeq_epi16(_mm_subs_epu16(values, c->front), splat(0))
+                          : _mm_cmpgt_epi16(ramp, splat(LINEAR_TOP / 2 - 1));
+    }
+    return w;
+}
+
+ALWAYS_INLINE void blend_tile(enum operation operation, const struct constants *c,
+                              const struct weights *w, const uint32_t *before,
+                              const uint32_t *after, uint8_t *to, bool stream)
+{
+    __m128i out[4];
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        if (operation == OP_HARD && i % 2 == 0) {
-            passed = _mm_cmpeq_epi16(_mm_subs_epu16(load(mask + i * 4), c->front), splat(0));
-        } else if (operation > OP_HARD && i % 2 == 0) {
-            __m128i ramp = ramp_of(c, load(mask + i * 4));
-            weights = weights_of(operation, ramp);
-            passed = _mm_cmpgt_epi16(ramp, splat(LINEAR_TOP / 2 - 1));
-        }
         __m128i a = load(before + i * 4), b = load(after + i * 4);
         if (operation == OP_HARD || operation == OP_HALO) {
-            a = pick(a, b, widen(passed, i % 2));
+            a = pick(a, b, widen(w->passed[i / 2], i % 2));
             b = c->halo;
         }
-        bool mixed = operation != OP_COPY && operation != OP_HARD;
-        out[i] = mixed ? mix(a, b, widen(weights, i % 2)) : a;
+        if (operation == OP_COPY || operation == OP_HARD)
+            out[i] = a;
+        else
+            out[i] =
+                mix(a, b, operation == OP_FADE ? w->weights[0] : widen(w->weights[i / 2], i % 2));
     }
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {

@@ -23,27 +23,9 @@ bool format_same(struct pixel_format a, struct pixel_format b)
     return memcmp(&a, &b, sizeof(a)) == 0;
 }
 
-static struct source source_of(const struct picture *picture, uint32_t swatch[TILE_WIDTH])
-{
-    if (picture->frame.pixels)
-        return (struct source){picture->frame.pixels, picture->frame.stride, SIZE_MAX};
-    for (int x = 0; x < TILE_WIDTH; x++)
-        swatch[x] = 0xff000000U | picture->color;
-    return (struct source){swatch, 0, 0};
-}
-
 static const uint32_t *source_at(const struct source *source, size_t x, int y)
 {
-    return source->pixels + y * source->stride + (x & source->x_mask);
-}
-
-static void strip_descend(struct strip *strip, int rows)
-{
-    strip->before.pixels += rows * strip->before.stride;
-    strip->after.pixels += rows * strip->after.stride;
-    if (strip->mask)
-        strip->mask += rows * strip->mask_stride;
-    strip->to += rows * strip->pitch;
+    return source->pixels + y * source->stride + x;
 }
 
 static void pack_strip(const struct painter *painter, const struct strip *strip, int y)
@@ -74,11 +56,11 @@ static void paint_whole_tiles(const struct painter *painter, enum operation oper
         struct strip blend = *strip, pack = *strip;
         blend.to = (uint8_t *)line;
         blend.pitch = 0;
-        pack.before = (struct source){line, 0, SIZE_MAX};
+        pack.before = (struct source){line, 0};
         blend.rows = pack.rows = 1;
         for (int row = 0; row < strip->rows; row++) {
             if (row > 0) {
-                strip_descend(&blend, 1);
+                strip_descend(&blend, 1, blend.mask);
                 pack.to += pack.pitch;
             }
             kernel(painter->job->recipe, &blend);
@@ -136,8 +118,10 @@ static void paint_pass(const struct painter *painter, const struct pass *pass,
             MIN_OF(MIN_OF(1 + PREFETCH_TILES / count, TILE_HEIGHT), to->size.height - y - rows),
         .stream = painter->stream,
     };
-    strip_descend(&strip, y);
-    paint_whole_tiles(painter, pass->operation, &strip, y);
+    strip_descend(&strip, y, strip.mask);
+    columns[strip.count] = columns[0];
+    if (strip.count > 0)
+        paint_whole_tiles(painter, pass->operation, &strip, y);
     if (cut)
         paint_cut_tile(painter, pass->operation, &strip, last, y);
 }
@@ -154,12 +138,11 @@ void paint_rows(const struct paint_job *job, struct workspace *workspace, int fi
     };
     painter.stream = painter.native && ((uintptr_t)to->bytes | to->pitch) % 64 == 0;
 
-    uint32_t swatches[2][TILE_WIDTH];
-    struct source before = source_of(&job->recipe->before, swatches[0]);
-    struct source after = source_of(&job->recipe->after, swatches[1]);
-    const struct pass passes[] = {{job->recipe->operation, before, after},
-                                  {OP_COPY, after, after},
-                                  {OP_COPY, before, before}};
+    const struct pass passes[] = {
+        {job->recipe->operation, job->before, job->after},
+        {OP_COPY, job->after, job->after},
+        {OP_COPY, job->before, job->before},
+    };
 
     for (int row = first; row < MIN_OF(first + count, painter.grid.rows); row++) {
         uint64_t tiles[COUNT_OF(passes)][GROUP_LIMIT];

@@ -4,18 +4,21 @@
 #include "kernel.h"
 
 struct paint_job {
-    const struct kernels *kernels;
     const struct recipe *recipe;
     const struct surface *to;
     /* One entry for each group of the grid. Without them, every tile is blended. */
     const struct tile_group *shows;
     const uint64_t *stale;
+
+    /* blender_paint() fills these in. */
+    const struct kernels *kernels;
+    struct source before, after;
 };
 
 /* One thread's scratch memory, of which a frame uses only its own width. */
 struct workspace {
     _Alignas(64) uint32_t line[SIDE_LIMIT];
-    uint16_t columns[SIDE_LIMIT / TILE_WIDTH];
+    uint16_t columns[SIDE_LIMIT / TILE_WIDTH + 1];
 };
 
 void paint_rows(const struct paint_job *job, struct workspace *workspace, int first, int count);
@@ -27,4 +30,4 @@ struct blender;
 const struct kernels *blender_kernels(const struct blender *blender);
 
 /* Paints the job, which has about `tiles` tiles to draw, on as many threads as that is worth. */
-void blender_paint(struct blender *blender, const struct paint_job *job, int tiles);
+void blender_paint(struct blender *blender, struct paint_job job, int tiles);

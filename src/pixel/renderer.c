@@ -117,8 +117,8 @@ void renderer_draw(struct renderer *renderer, struct blender *blender, const str
         memset(old->shows, 0, (size_t)grid.rows * grid.groups * sizeof(*old->shows));
     int stale = compare(old, &new, grid, renderer->tiles);
     if (stale > 0)
-        blender_paint(blender,
-                      &(struct paint_job){kernels, &recipe, to, new.shows, renderer->tiles}, stale);
+        blender_paint(blender, (struct paint_job){&recipe, to, new.shows, .stale = renderer->tiles},
+                      stale);
 
     renderer->spare = old->shows;
     *old = renderer->records[0];

@@ -24,7 +24,7 @@ struct strip {
     size_t mask_stride;
     uint8_t *to;
     size_t pitch;
-    const uint16_t *columns; /* each tile's first x, and after them one more tile on the screen */
+    const uint16_t *columns; /* each tile's first x, then two more whole tiles to read ahead */
     int count, rows;
     int ahead;   /* prefetch this many rows further down; they exist */
     bool stream; /* the tiles are aligned to 64 bytes, and may go past the cache */

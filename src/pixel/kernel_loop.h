@@ -7,9 +7,42 @@
  *   struct dither, dither_of()         a row of the dither matrix, likewise
  *   pack_tile()                        one row of one tile as RGB565
  *
- * then includes this, and starts its table with LOOP_KERNELS.
+ * and SOFT_ROW if it has its own blend_row() for soft edges. It then includes this,
+ * and starts its table with LOOP_KERNELS.
  */
 #pragma once
+
+ALWAYS_INLINE void blend_row(enum operation operation, const struct constants *constants,
+                             const struct strip *s)
+{
+#ifdef SOFT_ROW
+    if (operation > OP_HARD) {
+        SOFT_ROW(operation, constants, s);
+        return;
+    }
+#endif
+    /* The hardware's own prefetcher cannot follow a narrow front from row to row. */
+    bool masked = operation >= OP_HARD;
+    struct strip ahead = *s;
+    strip_descend(&ahead, s->ahead, masked);
+
+    /* A weight is a long chain of products, so the next tile's is worked out beside this tile. */
+    size_t x = s->columns[0];
+    struct weights weights =
+        masked ? weigh_tile(operation, constants, s->mask + x) : constants->fade;
+    for (const uint16_t *next = s->columns + 1; next <= s->columns + s->count; x = *next++) {
+        struct weights current = weights;
+        __builtin_prefetch(ahead.before.pixels + x);
+        if (operation != OP_COPY)
+            __builtin_prefetch(ahead.after.pixels + x);
+        if (masked) {
+            __builtin_prefetch(ahead.mask + x);
+            weights = weigh_tile(operation, constants, s->mask + *next);
+        }
+        blend_tile(operation, constants, &current, s->before.pixels + x, s->after.pixels + x,
+                   s->to + x * 4, s->stream);
+    }
+}
 
 ALWAYS_INLINE void blend_strip(enum operation operation, const struct recipe *recipe,
                                const struct strip *strip)
@@ -17,35 +50,11 @@ ALWAYS_INLINE void blend_strip(enum operation operation, const struct recipe *re
     /* Copies, or every store would make the compiler load them again. */
     const struct constants constants = constants_of(recipe);
     struct strip s = *strip;
-    bool masked = operation >= OP_HARD;
-
-    for (;; strip_descend(&s, 1, masked)) {
-        /* The hardware's own prefetcher cannot follow a narrow front from row to row. */
-        struct strip ahead = s;
-        strip_descend(&ahead, s.ahead, masked);
-
-        /*
-         * A weight is a long chain of products. Working on the next tile's beside this tile's
-         * pixels fills the stalls, which an in-order core cannot do by itself.
-         */
-        size_t x = s.columns[0];
-        struct weights weights = constants.fade;
-        if (masked)
-            weights = weigh_tile(operation, &constants, s.mask + x);
-        for (const uint16_t *next = s.columns + 1; next <= s.columns + s.count; x = *next++) {
-            struct weights current = weights;
-            __builtin_prefetch(ahead.before.pixels + x);
-            if (operation != OP_COPY)
-                __builtin_prefetch(ahead.after.pixels + x);
-            if (masked) {
-                __builtin_prefetch(ahead.mask + x);
-                weights = weigh_tile(operation, &constants, s.mask + *next);
-            }
-            blend_tile(operation, &constants, &current, s.before.pixels + x, s.after.pixels + x,
-                       s.to + x * 4, s.stream);
-        }
+    for (;;) {
+        blend_row(operation, &constants, &s);
         if (--s.rows == 0)
             return;
+        strip_descend(&s, 1, operation >= OP_HARD);
     }
 }
 

@@ -10,7 +10,7 @@ struct weights {
 struct constants {
     uint16x8_t front, beyond, width;
     int16x8_t shift, scale;
-    uint8x16_t halo[3];
+    uint32_t halo;
     struct weights fade;
 };
 
@@ -22,7 +22,7 @@ ALWAYS_INLINE struct constants constants_of(const struct recipe *recipe)
         vdupq_n_u16(recipe->width),
         vdupq_n_s16(recipe->shift - 1),
         vdupq_n_s16(recipe->scale),
-        {vdupq_n_u8(recipe->halo), vdupq_n_u8(recipe->halo >> 8), vdupq_n_u8(recipe->halo >> 16)},
+        recipe->halo,
         {.weights = vdupq_n_u8(recipe->weight)},
     };
 }
@@ -64,14 +64,27 @@ ALWAYS_INLINE struct weights weigh_tile(enum operation operation, const struct c
     };
 }
 
+ALWAYS_INLINE uint8x8_t half_of(uint8x16_t bytes, int half)
+{
+    return half ? vget_high_u8(bytes) : vget_low_u8(bytes);
+}
+
+ALWAYS_INLINE uint8x8_t mix_half(uint8x8_t a, uint8x8_t b, uint8x16_t weights, int half)
+{
+    uint16x8_t sum = vmull_u8(a, half_of(vmvnq_u8(weights), half));
+    return vaddhn_u16(vmlal_u8(sum, b, half_of(weights, half)), vdupq_n_u16(255));
+}
+
+/* For a fade, whose weights are the same in both halves. */
 ALWAYS_INLINE uint8x16_t mix(uint8x16_t a, uint8x16_t b, uint8x16_t weights)
 {
-    uint8x16_t rest = vmvnq_u8(weights);
-    uint16x8_t low = vmull_u8(vget_low_u8(a), vget_low_u8(rest));
-    uint16x8_t high = vmull_u8(vget_high_u8(a), vget_high_u8(rest));
-    low = vmlal_u8(low, vget_low_u8(b), vget_low_u8(weights));
-    high = vmlal_u8(high, vget_high_u8(b), vget_high_u8(weights));
-    return vcombine_u8(vaddhn_u16(low, vdupq_n_u16(255)), vaddhn_u16(high, vdupq_n_u16(255)));
+    uint8x8_t low = mix_half(vget_low_u8(a), vget_low_u8(b), weights, 0);
+#ifdef __aarch64__
+    uint16x8_t sum = vmlal_high_u8(vmull_high_u8(a, vmvnq_u8(weights)), b, weights);
+    return vaddhn_high_u16(low, sum, vdupq_n_u16(255));
+#else
+    return vcombine_u8(low, mix_half(vget_high_u8(a), vget_high_u8(b), weights, 0));
+#endif
 }
 
 /* Where a pixel's bytes are treated alike, they stay in the order that they have in memory. */
@@ -99,13 +112,20 @@ ALWAYS_INLINE void blend_planar(enum operation operation, const struct constants
                                 const struct weights *w, const uint8_t *before,
                                 const uint8_t *after, uint8_t *to)
 {
-    uint8x16x4_t a = vld4q_u8(before), b = vld4q_u8(after);
+    /* On ARMv7 a whole tile at a time would go through the stack. */
+#pragma GCC unroll 2
+    for (int half = 0; half < 2; half++) {
+        uint8x8x4_t a = vld4_u8(before + half * 32), b = vld4_u8(after + half * 32);
 #pragma GCC unroll 3
-    for (int i = 0; i < 3; i++)
-        a.val[i] = operation == OP_HALO
-                       ? mix(vbslq_u8(w->passed, b.val[i], a.val[i]), c->halo[i], w->weights)
-                       : mix(a.val[i], b.val[i], w->weights);
-    vst4q_u8(to, a);
+        for (int i = 0; i < 3; i++) {
+            if (operation == OP_HALO) {
+                a.val[i] = vbsl_u8(half_of(w->passed, half), b.val[i], a.val[i]);
+                b.val[i] = vdup_n_u8(c->halo >> i * 8);
+            }
+            a.val[i] = mix_half(a.val[i], b.val[i], w->weights, half);
+        }
+        vst4_u8(to + half * 32, a);
+    }
 }
 
 ALWAYS_INLINE void blend_tile(enum operation operation, const struct constants *c,
@@ -153,6 +173,9 @@ static uint64_t at_least(const uint16_t values[GROUP_TILES], uint16_t limit)
     return vget_lane_u64(vreinterpret_u64_u8(vpadd_u8(low, high)), 0);
 }
 
+#ifdef __aarch64__
+#include "kernel_neon64.h"
+#endif
 #include "kernel_loop.h"
 
 const struct kernels kernels_neon = {LOOP_KERNELS, .at_least = at_least};

@@ -3,9 +3,9 @@ simd_flags = {}
 if host_machine.cpu_family() in ['x86', 'x86_64']
   simd_flags = {'sse2': ['-msse2'], 'avx2': ['-mavx2']}
 elif host_machine.cpu_family() == 'aarch64'
-  simd_flags = {'neon': []}
+  simd_flags = {'neon': ['-mtune=cortex-a53']}
 elif cc.get_define('__ARM_PCS_VFP') != ''
-  simd_flags = {'neon': ['-march=armv7-a', '-mfpu=neon']}
+  simd_flags = {'neon': ['-march=armv7-a', '-mfpu=neon', '-mtune=cortex-a53']}
 endif
 
 simd_kernels = []

@@ -119,7 +119,7 @@ static void paint_pass(const struct painter *painter, const struct pass *pass,
         .stream = painter->stream,
     };
     strip_descend(&strip, y, strip.mask);
-    columns[strip.count] = columns[0];
+    columns[strip.count] = columns[strip.count + 1] = columns[0];
     if (strip.count > 0)
         paint_whole_tiles(painter, pass->operation, &strip, y);
     if (cut)

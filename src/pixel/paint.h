@@ -18,7 +18,7 @@ struct paint_job {
 /* One thread's scratch memory, of which a frame uses only its own width. */
 struct workspace {
     _Alignas(64) uint32_t line[SIDE_LIMIT];
-    uint16_t columns[SIDE_LIMIT / TILE_WIDTH + 1];
+    uint16_t columns[SIDE_LIMIT / TILE_WIDTH + 2];
 };
 
 void paint_rows(const struct paint_job *job, struct workspace *workspace, int first, int count);

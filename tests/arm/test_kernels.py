@@ -13,9 +13,9 @@ FLAGS = ["-std=c11", "-O2", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-D_GNU
 
 # The compiler, the flags of every file, and what each kernel file gets on top, as in meson.build.
 TARGETS = {
-    "aarch64": ("aarch64-linux-gnu-gcc", [], {"neon": []}),
+    "aarch64": ("aarch64-linux-gnu-gcc", [], {"neon": ["-mtune=cortex-a53"]}),
     "arm": ("arm-linux-gnueabihf-gcc", ["-march=armv6", "-mfpu=vfp", "-marm"],
-            {"neon": ["-march=armv7-a", "-mfpu=neon"]}),
+            {"neon": ["-march=armv7-a", "-mfpu=neon", "-mtune=cortex-a53"]}),
     "x86_64": ("x86_64-linux-gnu-gcc", [], {"sse2": ["-msse2"], "avx2": ["-mavx2"]}),
 }
 

@@ -21,7 +21,7 @@
 
 struct repeat {
     uint64_t hash;
-    usec_t since;
+    usec_t since, last;
     unsigned count;
 };
 
@@ -101,16 +101,30 @@ static bool put_line(enum log_level level, const char *text, const char *note)
     return true;
 }
 
+/* The line's own record, else the one that has gone unused for longest. */
+static struct repeat *find_repeat(uint64_t hash)
+{
+    struct repeat *oldest = state.repeats;
+    for (struct repeat *at = state.repeats; at < state.repeats + COUNT_OF(state.repeats); at++) {
+        if (at->hash == hash)
+            return at;
+        if (at->last < oldest->last)
+            oldest = at;
+    }
+    return oldest;
+}
+
 static bool admit(const char *text, char *note, size_t size)
 {
     uint64_t hash = hash_bytes(0, text, strlen(text));
-    struct repeat *repeat = &state.repeats[hash % COUNT_OF(state.repeats)];
+    struct repeat *repeat = find_repeat(hash);
     usec_t now = clock_now();
     if (repeat->hash != hash || now - repeat->since >= WINDOW) {
         if (repeat->hash == hash && repeat->count > LOG_BURST)
             snprintf(note, size, " (and %u times before)", repeat->count - LOG_BURST);
         *repeat = (struct repeat){.hash = hash, .since = now};
     }
+    repeat->last = now;
     if (++repeat->count == LOG_BURST)
         snprintf(note, size, " (repeats are left out for a minute)");
     return repeat->count <= LOG_BURST;

@@ -1,0 +1,3 @@
+foreach name : ['log', 'text', 'value']
+  unit_tests += {'name': 'util-' + name, 'sources': files(name + '.c'), 'dependencies': util_dep}
+endforeach

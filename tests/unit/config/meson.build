@@ -1,0 +1,10 @@
+foreach name : ['options', 'sections', 'syntax', 'transition']
+  unit_tests += {
+    'name': 'config-' + name,
+    'sources': files(name + '.c', 'fixture.c'),
+    'dependencies': declare_dependency(
+      compile_args: '-DSHIPPED_INI="@0@"'.format(meson.project_source_root() / 'conf/lumad.ini'),
+      dependencies: config_dep,
+    ),
+  }
+endforeach

@@ -1,0 +1,9 @@
+show_sources = files(
+  'change.c', 'cues.c', 'deck.c', 'faults.c', 'pace.c', 'plan.c', 'plan_transition.c', 'player.c',
+  'schedule.c', 'setup.c', 'step.c', 'sync.c',
+)
+
+show_dep = declare_dependency(
+  link_with: static_library('show', show_sources, dependencies: config_dep),
+  dependencies: config_dep,
+)

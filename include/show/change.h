@@ -1,0 +1,49 @@
+/* A command to change the scene. It names things rather than pointing at them, to outlive a reload.
+ */
+#pragma once
+
+#include "config/look.h"
+
+enum change_kind {
+    CHANGE_NEXT,
+    CHANGE_PREV,
+    CHANGE_GOTO,
+    CHANGE_SHOW,
+    CHANGE_PLAY,
+    CHANGE_COVER,
+    CHANGE_REVEAL,
+};
+
+/* Shared by the displays that it goes to, and not altered once one of them has it. */
+struct change {
+    int refs;
+    enum change_kind kind;
+    bool now;
+    size_t number;  /* goto */
+    char *playlist; /* play; NULL for the schedule's */
+
+    /* show and reveal: at most one of the three */
+    char *scene, *path, *text;
+    int fd;         /* the file at `path`, opened by the caller, or -1 */
+    uint64_t stamp; /* unique, so that a file is read anew each time that it is asked for */
+    struct look look;
+
+    char *transition; /* NULL for the one that the slide would have had */
+    struct setting *keys;
+    size_t key_count;
+    char *folder; /* where relative paths among the keys start */
+
+    char **words; /* the request, ended by NULL: how the state file keeps a message */
+};
+
+struct change *change_create(enum change_kind kind);
+bool change_add_key(struct change *change, const char *key, const char *value);
+
+/* Both accept NULL. */
+struct change *change_ref(struct change *change);
+void change_unref(struct change *change);
+
+static inline bool change_has_scene(const struct change *change)
+{
+    return change->scene || change->path || change->text;
+}

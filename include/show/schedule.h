@@ -1,0 +1,21 @@
+/* What the wall clock says should play. Times are CLOCK_REALTIME, read in the local zone. */
+#pragma once
+
+#include "config/config.h"
+
+bool calendar_covers(const struct calendar *calendar, usec_t wall);
+
+/* The schedule in force, which is the last in the file that covers `wall`, or NULL. */
+const struct schedule *schedule_at(const struct config *config, usec_t wall);
+
+/* The same among those that name a playlist: what plays when the screen is kept on regardless. */
+const struct playlist *schedule_playlist(const struct config *config, usec_t wall);
+
+/* The first time after `wall` at which a schedule or a scene may start or end, or FOREVER. */
+usec_t schedule_next_edge(const struct config *config, usec_t wall);
+
+/* When the local clock next reaches `second` of the day, or jumps over it. */
+usec_t wall_next_time(usec_t wall, int second);
+
+/* When it reaches `second` of `day`, counted from 1970-01-01. */
+usec_t wall_at_date(int32_t day, int second);

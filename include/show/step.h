@@ -1,0 +1,55 @@
+/* One stop of the show: a slide, the transition that brings it, and how long it stays. */
+#pragma once
+
+#include "show/change.h"
+#include "show/deck.h"
+
+enum step_role {
+    ROLE_NONE,
+    ROLE_SLIDE,    /* of a playlist */
+    ROLE_MESSAGE,  /* shown by a command; the playlist waits at `place` */
+    ROLE_FALLBACK, /* nothing else can play */
+};
+
+enum step_start {
+    START_AT_ONCE,
+    START_AFTER_HOLD, /* of the step before */
+    START_ON_WALL,    /* at `wall_start` */
+};
+
+struct step {
+    uint64_t id; /* 0 where there is no step; never used twice */
+    enum step_role role;
+    char name[PATH_MAX]; /* the scene's name, else the file's path */
+    struct slide_spec slide;
+    uint64_t stamp;
+    struct transition transition;
+    usec_t hold;
+
+    struct change *source; /* the command whose options shaped the slide, or NULL */
+    struct change *change; /* the command that waits for this step to end, or NULL */
+
+    struct place place;
+    uint64_t turn; /* how many transitions of the playlist's list have been used */
+    size_t pick;   /* the last of those */
+
+    enum step_start start;
+    usec_t wall_start;
+    bool keeps_hold;   /* it is the slide before it, renewed, and goes on with that one's time */
+    usec_t held;       /* how much of the hold is already spent when it arrives */
+    usec_t place_held; /* a message: how long the slide at `place` had been up */
+
+    bool slide_ready, masks_ready;
+    usec_t ready_at;
+    bool lost; /* its picture cannot be had any more */
+};
+
+/* Fills in the name, the slide and the hold. Any of the last three arguments may be NULL. */
+void step_compose(struct step *step, const struct display_config *display,
+                  const struct playlist *playlist, const struct scene *scene, const char *path);
+
+bool step_same_picture(const struct step *a, const struct step *b);
+
+/* Drops its commands and leaves no step. */
+void step_clear(struct step *step);
+void step_move(struct step *to, struct step *from);

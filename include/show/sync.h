@@ -1,0 +1,21 @@
+/*
+ * `sync = yes`: wall time since 1970 is cut into rounds, and a round into one slot for each slide.
+ * Machines with the same playlist and the same time get the same slots without a word between them.
+ */
+#pragma once
+
+#include "show/deck.h"
+
+struct slot {
+    size_t index; /* of the slide; NO_SLIDE if there is none */
+    int64_t round;
+    uint64_t turn; /* counts the slots, to choose the transition by */
+    usec_t start;  /* the wall time at which its transition starts */
+};
+
+/* The slot that `at.wall` is in, whether or not its slide can play on this machine. */
+struct slot sync_slot(struct deck *deck, const struct config *config, struct moment at);
+
+/* The first later slot whose slide can play and is not the entry `shown`. */
+struct slot sync_next_slot(struct deck *deck, const struct config *config, struct moment at,
+                           uint64_t shown);

@@ -1,0 +1,56 @@
+#include "show/change.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct change *change_create(enum change_kind kind)
+{
+    static uint64_t made;
+    struct change *change = malloc(sizeof(*change));
+    if (change)
+        *change = (struct change){.refs = 1, .kind = kind, .fd = -1, .stamp = ++made};
+    return change;
+}
+
+bool change_add_key(struct change *change, const char *key, const char *value)
+{
+    struct setting *keys = reallocarray(change->keys, change->key_count + 1, sizeof(*keys));
+    if (!keys)
+        return false;
+    change->keys = keys;
+    struct setting *added = &keys[change->key_count++];
+    *added = (struct setting){strdup(key), strdup(value)};
+    return added->key && added->value;
+}
+
+struct change *change_ref(struct change *change)
+{
+    if (change)
+        change->refs++;
+    return change;
+}
+
+void change_unref(struct change *change)
+{
+    if (!change || --change->refs > 0)
+        return;
+    if (change->fd >= 0)
+        close(change->fd);
+    for (size_t i = 0; i < change->key_count; i++) {
+        free((char *)change->keys[i].key);
+        free((char *)change->keys[i].value);
+    }
+    for (char **word = change->words; word && *word; word++)
+        free(*word);
+    free(change->words);
+    look_finish(&change->look);
+    free(change->keys);
+    free(change->playlist);
+    free(change->scene);
+    free(change->path);
+    free(change->text);
+    free(change->transition);
+    free(change->folder);
+    free(change);
+}

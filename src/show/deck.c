@@ -1,0 +1,235 @@
+#include "show/deck.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "show/schedule.h"
+
+/* How far back a place looks for a slide that is still there; each look reads the whole listing. */
+#define ANCHOR_REACH 8
+
+bool deck_init(struct deck *deck, const struct config *config, const struct playlist *playlist,
+               uint64_t seed)
+{
+    *deck = (struct deck){.playlist = playlist, .seed = playlist->sync ? 0 : seed};
+    deck->scenes = calloc(playlist->source_count + 1, sizeof(const struct scene *));
+    if (!deck->scenes)
+        return false;
+    for (size_t i = 0; i < playlist->source_count; i++) {
+        const char *name = playlist->sources[i].scene;
+        deck->scenes[i] = name ? config_scene(config, name) : NULL;
+        deck->dated |= deck->scenes[i] && deck->scenes[i]->calendar.limited;
+    }
+    return true;
+}
+
+void deck_finish(struct deck *deck)
+{
+    free(deck->scenes);
+    free(deck->shuffled);
+    faults_finish(&deck->faults);
+}
+
+static size_t find_id(const struct listing *listing, uint64_t id)
+{
+    for (size_t i = 0; id && i < listing->count; i++)
+        if (listing->entries[i].id == id)
+            return i;
+    return NO_SLIDE;
+}
+
+size_t deck_find(const struct deck *deck, uint64_t id)
+{
+    return find_id(&deck->listing, id);
+}
+
+/* With two slides, taking turns is the only order that never shows one twice running. */
+static uint32_t shuffle_key(const struct deck *deck, int64_t round, size_t index)
+{
+    uint64_t salt = hash_mix(deck->seed, deck->listing.count > 2 ? (uint64_t)round : 0);
+    return (uint32_t)(hash_mix(salt, deck->listing.entries[index].id) >> 32);
+}
+
+static size_t last_of_round(const struct deck *deck, int64_t round)
+{
+    size_t last = 0;
+    uint32_t highest = 0;
+    for (size_t i = 0; i < deck->listing.count; i++) {
+        uint32_t key = shuffle_key(deck, round, i);
+        if (key >= highest) {
+            highest = key;
+            last = i;
+        }
+    }
+    return last;
+}
+
+/*
+ * A round is the slides sorted by a hash, so a file that comes or goes leaves the others in their
+ * order, and any round can be made again. A radix sort keeps 100,000 of them within a frame's time.
+ */
+static bool shuffle(struct deck *deck, int64_t round)
+{
+    size_t count = deck->listing.count;
+    uint32_t *order = malloc(count * sizeof(*order));
+    uint32_t *keys = malloc(2 * count * sizeof(*keys));
+    if (!order || !keys) {
+        free(order);
+        free(keys);
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        order[i] = (uint32_t)i;
+        keys[i] = shuffle_key(deck, round, i);
+    }
+    uint32_t *from = order, *to = keys + count;
+    for (int shift = 0; shift < 32; shift += 8) {
+        size_t starts[257] = {0};
+        for (size_t i = 0; i < count; i++)
+            starts[(keys[i] >> shift & 255) + 1]++;
+        for (int digit = 0; digit < 256; digit++)
+            starts[digit + 1] += starts[digit];
+        for (size_t i = 0; i < count; i++)
+            to[starts[keys[from[i]] >> shift & 255]++] = from[i];
+        uint32_t *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    free(keys);
+    if (count > 2 && order[0] == last_of_round(deck, round - 1)) {
+        uint32_t repeat = order[0];
+        order[0] = order[1];
+        order[1] = repeat;
+    }
+    free(deck->shuffled);
+    deck->shuffled = order;
+    deck->shuffled_round = round;
+    return true;
+}
+
+size_t deck_at(struct deck *deck, int64_t round, size_t position)
+{
+    if (deck->playlist->order != ORDER_SHUFFLE)
+        return position;
+    bool made = deck->shuffled && deck->shuffled_round == round;
+    return made || shuffle(deck, round) ? deck->shuffled[position] : position;
+}
+
+static size_t position_of(struct deck *deck, int64_t round, uint64_t id)
+{
+    size_t index = deck_find(deck, id);
+    if (deck->playlist->order != ORDER_SHUFFLE || index == NO_SLIDE)
+        return index;
+    size_t position = 0;
+    while (position + 1 < deck->listing.count && deck_at(deck, round, position) != index)
+        position++;
+    return position;
+}
+
+void deck_carry(struct deck *deck, const struct listing *listing, struct place *place)
+{
+    if (place->deck != deck || !place->name[0])
+        return;
+    /* An id may change under the same name, or the name under the same id, with the ini file. */
+    size_t index = find_id(listing, place->id);
+    if (index != NO_SLIDE && strcmp(listing_name(listing, index), place->name) == 0)
+        return;
+    for (size_t i = 0; i < listing->count; i++) {
+        if (strcmp(listing_name(listing, i), place->name) == 0) {
+            place->id = listing->entries[i].id;
+            return;
+        }
+    }
+    size_t position = position_of(deck, place->round, place->id);
+    if (position == NO_SLIDE) {
+        position = position_of(deck, place->round, place->anchor);
+        if (position == NO_SLIDE)
+            return;
+        position++;
+    }
+    place->anchor = 0;
+    for (int look = 0; look < ANCHOR_REACH && position > 0; look++) {
+        /* In ever longer strides, for when many files go at once. */
+        position -= MIN_OF(position, (size_t)1 << 2 * MAX_OF(look - 2, 0));
+        uint64_t id = deck->listing.entries[deck_at(deck, place->round, position)].id;
+        if (find_id(listing, id) != NO_SLIDE) {
+            place->anchor = id;
+            return;
+        }
+    }
+}
+
+void deck_set_listing(struct deck *deck, const struct listing *listing)
+{
+    deck->listing = *listing;
+    deck->listed = true;
+    free(deck->shuffled);
+    deck->shuffled = NULL;
+    faults_prune(&deck->faults, listing);
+}
+
+const struct scene *deck_scene(const struct deck *deck, size_t index)
+{
+    return deck->scenes[deck->listing.entries[index].source];
+}
+
+bool deck_in_hours(const struct deck *deck, size_t index, usec_t wall)
+{
+    const struct scene *scene = deck_scene(deck, index);
+    return !scene || calendar_covers(&scene->calendar, wall);
+}
+
+bool deck_can_play(const struct deck *deck, size_t index, struct moment at)
+{
+    return index != NO_SLIDE && deck_in_hours(deck, index, at.wall) &&
+           faults_retry_at(&deck->faults, &deck->listing.entries[index]) <= at.now;
+}
+
+void deck_place(struct deck *deck, size_t index, int64_t round, struct place *place)
+{
+    *place = (struct place){.deck = deck, .round = round, .id = deck->listing.entries[index].id};
+    snprintf(place->name, sizeof(place->name), "%s", listing_name(&deck->listing, index));
+}
+
+size_t deck_neighbour(struct deck *deck, const struct place *from, int direction, struct moment at,
+                      int64_t *round)
+{
+    int64_t count = (int64_t)deck->listing.count;
+    size_t known = position_of(deck, from->round, from->id);
+    int64_t position = (int64_t)known;
+    if (known == NO_SLIDE) {
+        /* The place is now the gap after its anchor. */
+        known = position_of(deck, from->round, from->anchor);
+        position = (known == NO_SLIDE ? -1 : (int64_t)known) + (direction < 0);
+    }
+    *round = from->round;
+    /* The rest of this round and all of the next, whose order may differ. */
+    for (int64_t tries = 0; tries < 2 * count; tries++) {
+        position += direction;
+        if (position < 0 || position >= count) {
+            position -= direction * count;
+            *round += direction;
+        }
+        size_t index = deck_at(deck, *round, (size_t)position);
+        if (deck->listing.entries[index].id != from->id && deck_can_play(deck, index, at))
+            return index;
+    }
+    return NO_SLIDE;
+}
+
+size_t deck_count_before(const struct deck *deck, size_t index, usec_t wall)
+{
+    size_t count = index;
+    for (size_t i = 0; deck->dated && i < index; i++)
+        count -= !deck_in_hours(deck, i, wall);
+    return count;
+}
+
+size_t deck_numbered(const struct deck *deck, size_t number, usec_t wall)
+{
+    for (size_t i = 0; number && i < deck->listing.count; i++)
+        if (deck_in_hours(deck, i, wall) && --number == 0)
+            return i;
+    return NO_SLIDE;
+}

@@ -1,0 +1,35 @@
+#include "show/pace.h"
+
+#define MOST_SKIPS 3
+/* So many of the last 16 frames overrunning is the board's limit, and not a hiccup. */
+#define OVERRUNS 4
+
+void pace_begin(struct pace *pace, uint64_t kind)
+{
+    /* The rate rises only between sweeps, and only after one that had room to spare. */
+    uint8_t *skips = &pace->skips[pace->kind];
+    if (*skips && pace->frames && pace->tight_frames * 16 < pace->frames)
+        --*skips;
+    pace->kind = kind % COUNT_OF(pace->skips);
+    pace->overruns = 0;
+    pace->frames = pace->tight_frames = 0;
+}
+
+void pace_record(struct pace *pace, usec_t cost, usec_t period)
+{
+    uint8_t *skips = &pace->skips[pace->kind];
+    pace->frames++;
+    pace->tight_frames += cost * 4 > *skips * period * 3;
+    /* The flip has to be asked for a little before the vblank. */
+    pace->overruns = (uint16_t)(pace->overruns << 1 | (cost > (*skips + 1) * period - period / 16));
+    if (__builtin_popcount(pace->overruns) >= OVERRUNS && *skips < MOST_SKIPS) {
+        ++*skips;
+        pace->overruns = 0;
+        pace->tight_frames = pace->frames;
+    }
+}
+
+int pace_refreshes(const struct pace *pace)
+{
+    return pace->skips[pace->kind] + 1;
+}

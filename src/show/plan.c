@@ -1,0 +1,411 @@
+#include "plan.h"
+
+#include <string.h>
+
+#include "show/schedule.h"
+#include "show/sync.h"
+
+/* How long an empty folder, or one that has not answered yet, may last before the show gives up. */
+#define GRACE (5 * SECOND)
+/* A slide that a message interrupted comes back for at least this long. */
+#define SHORTEST_RETURN (2 * SECOND)
+/* With less hold than this, the next slide is prepared during the transition, not after it. */
+#define SHORT_HOLD (3 * SECOND)
+
+struct plan {
+    struct player *player;
+    struct moment at;
+    const struct step *base; /* what the new step follows */
+    struct step step;        /* ROLE_NONE while there is nothing to do */
+    struct error error;
+};
+
+/* Whether `time` has come; if not, the plan is made again when it does. */
+static bool has_come(struct plan *plan, usec_t time)
+{
+    if (time > plan->at.now)
+        plan->player->replan_at = MIN_OF(plan->player->replan_at, time);
+    return time <= plan->at.now;
+}
+
+static bool is_known(struct plan *plan, const struct deck *deck)
+{
+    return deck->listed || has_come(plan, plan->player->configured_at + GRACE);
+}
+
+static bool can_play_any(struct plan *plan, const struct deck *deck)
+{
+    for (size_t i = 0; i < deck->listing.count; i++)
+        if (deck_can_play(deck, i, plan->at))
+            return true;
+    has_come(plan, faults_next_retry(&deck->faults, plan->at.now));
+    return false;
+}
+
+/* The slide of `deck` that is on the screen or waits behind a message, if it is still listed. */
+static size_t placed_slide(const struct plan *plan, const struct deck *deck)
+{
+    return plan->base->place.deck == deck ? deck_find(deck, plan->base->place.id) : NO_SLIDE;
+}
+
+/* With nothing in `deck` to go to: whether its picture is still better than giving up on it. */
+static bool picture_may_stay(struct plan *plan, const struct deck *deck)
+{
+    struct player *player = plan->player;
+    const struct step *base = plan->base;
+    if (base->role != ROLE_SLIDE || base->lost || base->place.deck != deck)
+        return false;
+    size_t index = placed_slide(plan, deck);
+    if (index != NO_SLIDE)
+        return deck_in_hours(deck, index, plan->at.wall);
+    if (!deck->listed || deck->listing.unreachable) {
+        player->empty_since = FOREVER;
+        return true;
+    }
+    player->empty_since = MIN_OF(player->empty_since, plan->at.now);
+    return !has_come(plan, player->empty_since + GRACE);
+}
+
+static void choose_deck(struct plan *plan)
+{
+    struct player *player = plan->player;
+    const struct playlist *first = player->config->playlists;
+    const struct playlist *scheduled = schedule_playlist(player->config, plan->at.wall);
+    struct deck *deck = &player->decks[player->display->playlist - first];
+    if (player->chosen) {
+        deck = player->chosen;
+    } else if (scheduled) {
+        struct deck *wanted = &player->decks[scheduled - first];
+        if (!is_known(plan, wanted) || can_play_any(plan, wanted) || picture_may_stay(plan, wanted))
+            deck = wanted;
+    }
+    if (deck != player->deck) {
+        player->deck = deck;
+        player->listener->event(player->data, SHOW_PLAYLIST, plan->at.now, NULL, NULL);
+    }
+}
+
+static void begin_step(struct plan *plan, enum step_role role, struct change *source)
+{
+    struct step *step = &plan->step;
+    step_clear(step);
+    step->role = role;
+    step->source = change_ref(source);
+    step->place = plan->base->place;
+    step->turn = plan->base->turn;
+    step->pick = plan->base->pick;
+}
+
+static void take_slide(struct plan *plan, size_t index, int64_t round, struct change *source)
+{
+    struct deck *deck = plan->player->deck;
+    struct step *step = &plan->step;
+    begin_step(plan, ROLE_SLIDE, source);
+    deck_place(deck, index, round, &step->place);
+    step->stamp = deck->listing.entries[index].stamp;
+    step_compose(step, plan->player->display, deck->playlist, deck_scene(deck, index),
+                 step->place.name);
+}
+
+static bool take_neighbour(struct plan *plan, int direction, struct change *source)
+{
+    struct deck *deck = plan->player->deck;
+    struct place from = plan->base->place;
+    int64_t round;
+    if (from.deck != deck)
+        from = (struct place){.round = from.deck ? from.round + 1 : 0};
+    size_t index = deck_neighbour(deck, &from, direction, plan->at, &round);
+    /* The place's own slide is a change only where something else is up. */
+    if (index == NO_SLIDE && (plan->base->role != ROLE_SLIDE || plan->player->cover)) {
+        index = placed_slide(plan, deck);
+        round = from.round;
+    }
+    if (!deck_can_play(deck, index, plan->at))
+        return false;
+    take_slide(plan, index, round, source);
+    return true;
+}
+
+static void take_fallback(struct plan *plan)
+{
+    static const struct scene last_resort = {.name = "fallback", .art = ART_CALM};
+    struct player *player = plan->player;
+    const struct step *base = plan->base;
+    if (!has_come(plan, player->fallback_retry))
+        return;
+    begin_step(plan, ROLE_FALLBACK, NULL);
+    step_compose(&plan->step, player->display, NULL,
+                 player->fallback_failures ? &last_resort : player->display->fallback, NULL);
+    plan->step.hold = FOREVER;
+    if (base->role == ROLE_FALLBACK && !base->lost && step_same_picture(base, &plan->step))
+        step_clear(&plan->step);
+}
+
+/* The slide on the screen, again, if its file or its settings have changed. */
+static bool take_renewal(struct plan *plan, size_t index)
+{
+    struct player *player = plan->player;
+    const struct step *base = plan->base;
+    take_slide(plan, index, base->place.round, base->source);
+    if (base == &player->current)
+        player->current.hold = plan->step.hold;
+    plan->step.keeps_hold = true;
+    if (step_same_picture(base, &plan->step) || !deck_can_play(player->deck, index, plan->at)) {
+        step_clear(&plan->step);
+        return false;
+    }
+    return true;
+}
+
+/* `start` is when the sign is free to leave what it shows. */
+static bool take_slot(struct plan *plan, bool in_step, enum step_start start)
+{
+    struct player *player = plan->player;
+    struct deck *deck = player->deck;
+    struct moment at = plan->at;
+    if (start == START_AFTER_HOLD) {
+        usec_t remaining = player_remaining(player, at);
+        at.wall += remaining == FOREVER ? 0 : remaining;
+    }
+    struct slot slot = sync_slot(deck, player->config, at);
+    bool playable = deck_can_play(deck, slot.index, at);
+    if (in_step && (!playable || slot.index == placed_slide(plan, deck))) {
+        slot = sync_next_slot(deck, player->config, at, plan->base->place.id);
+        start = START_ON_WALL;
+    } else if (in_step) {
+        start = START_ON_WALL;
+    } else if (!playable) {
+        slot = sync_next_slot(deck, player->config, at, 0);
+    }
+    if (slot.index == NO_SLIDE)
+        return false;
+    take_slide(plan, slot.index, slot.round, NULL);
+    plan->step.turn = slot.turn;
+    plan->step.start = start;
+    plan->step.wall_start = slot.start;
+    return true;
+}
+
+static void follow_slide(struct plan *plan, size_t index)
+{
+    struct player *player = plan->player;
+    bool synced = player->deck->playlist->sync, commanded = plan->base->source;
+    /* A file that is rewritten without end must not keep the others from their turn. */
+    bool overdue = player_remaining(player, plan->at) == 0;
+    bool renewed = take_renewal(plan, index);
+    if (renewed && !overdue)
+        return;
+    if (synced)
+        take_slot(plan, !commanded, commanded ? START_AFTER_HOLD : START_AT_ONCE);
+    else if (take_neighbour(plan, 1, NULL))
+        plan->step.start = renewed ? START_AT_ONCE : START_AFTER_HOLD;
+}
+
+/* From a message, the fallback, another playlist or a slide that is gone, into the playlist. */
+static bool enter_playlist(struct plan *plan, enum step_start start)
+{
+    struct deck *deck = plan->player->deck;
+    const struct step *base = plan->base;
+    struct step *step = &plan->step;
+    size_t index = placed_slide(plan, deck);
+    if (deck->playlist->sync)
+        return take_slot(plan, false, start);
+    if (deck_can_play(deck, index, plan->at)) {
+        take_slide(plan, index, base->place.round, NULL);
+        step->held = CLAMP_TO(step->hold - SHORTEST_RETURN, 0, base->place_held);
+    } else if (!take_neighbour(plan, 1, NULL)) {
+        return false;
+    }
+    step->start = start;
+    return true;
+}
+
+/* What the show does by itself. With `leave_message`, a message is not waited for. */
+static void take_natural(struct plan *plan, bool leave_message)
+{
+    struct player *player = plan->player;
+    struct deck *deck = player->deck;
+    const struct step *base = plan->base;
+    size_t index = placed_slide(plan, deck);
+    bool waits = base->role == ROLE_MESSAGE && !base->lost && !leave_message;
+    if (!is_known(plan, deck) || (waits && base->hold == FOREVER))
+        return;
+
+    enum step_start start = waits ? START_AFTER_HOLD : START_AT_ONCE;
+    if (base->role == ROLE_SLIDE && !base->lost && index != NO_SLIDE &&
+        deck_in_hours(deck, index, plan->at.wall)) {
+        player->empty_since = FOREVER;
+        follow_slide(plan, index);
+    } else if (enter_playlist(plan, start)) {
+        player->empty_since = FOREVER;
+    } else if (!picture_may_stay(plan, deck)) {
+        take_fallback(plan);
+        plan->step.start = start;
+    }
+    if (plan->step.role != ROLE_SLIDE)
+        has_come(plan, faults_next_retry(&deck->faults, plan->at.now));
+}
+
+/* What is on the screen, for a curtain to close over or open on. */
+static void take_same(struct plan *plan)
+{
+    const struct step *base = plan->base;
+    struct step *step = &plan->step;
+    begin_step(plan, base->role, base->source);
+    memcpy(step->name, base->name, sizeof(step->name));
+    memcpy(&step->slide, &base->slide, sizeof(step->slide));
+    step->stamp = base->stamp;
+    step->hold = base->hold;
+    step->place_held = base->place_held;
+    step->keeps_hold = true;
+}
+
+/* The show's own next step if that is due at once, else what is up if it is behind a curtain. */
+static void take_due(struct plan *plan, bool leave_message, bool or_same)
+{
+    take_natural(plan, leave_message);
+    if (plan->step.start != START_AT_ONCE)
+        step_clear(&plan->step);
+    if (plan->step.role == ROLE_NONE && or_same && plan->base->id)
+        take_same(plan);
+}
+
+static bool take_message(struct plan *plan, struct change *change)
+{
+    struct player *player = plan->player;
+    const struct scene *scene = change->scene ? config_scene(player->config, change->scene) : NULL;
+    if (change->scene && !scene)
+        return error_set(&plan->error, "there is no scene %s any more", change->scene);
+    begin_step(plan, ROLE_MESSAGE, change);
+    step_compose(&plan->step, player->display, player->deck->playlist, scene, change->path);
+    plan->step.stamp = change->stamp;
+    plan->step.place_held = plan->base->place_held;
+    return true;
+}
+
+static bool take_goto(struct plan *plan, struct change *change)
+{
+    struct deck *deck = plan->player->deck;
+    size_t index = deck_numbered(deck, change->number, plan->at.wall);
+    if (index == NO_SLIDE)
+        return error_set(&plan->error, "there is no slide %zu: playlist %s has %zu", change->number,
+                         deck->playlist->name,
+                         deck_count_before(deck, deck->listing.count, plan->at.wall));
+    take_slide(plan, index, plan->base->place.round, change);
+    return true;
+}
+
+static bool take_playlist(struct plan *plan, const struct change *change)
+{
+    struct player *player = plan->player;
+    const struct playlist *playlist =
+        change->playlist ? config_playlist(player->config, change->playlist) : NULL;
+    if (change->playlist && !playlist)
+        return error_set(&plan->error, "there is no playlist %s any more", change->playlist);
+    player->chosen = playlist ? &player->decks[playlist - player->config->playlists] : NULL;
+    choose_deck(plan);
+    take_due(plan, true, player->cover && is_known(plan, player->deck));
+    return true;
+}
+
+/* Leaves ROLE_NONE where the change finds all as it should be, or the playlist not yet known. */
+static bool take_change(struct plan *plan, struct change *change)
+{
+    struct player *player = plan->player;
+    bool known = is_known(plan, player->deck);
+    switch (change->kind) {
+    case CHANGE_NEXT:
+    case CHANGE_PREV:
+        if (!known || take_neighbour(plan, change->kind == CHANGE_NEXT ? 1 : -1, change) ||
+            can_play_any(plan, player->deck))
+            return true;
+        return error_set(&plan->error, "playlist %s has no slide that can play",
+                         player->deck->playlist->name);
+    case CHANGE_GOTO:
+        return !known || take_goto(plan, change);
+    case CHANGE_PLAY:
+        return take_playlist(plan, change);
+    case CHANGE_COVER:
+        if (!plan->base->id)
+            take_due(plan, false, false);
+        else if (!player->cover)
+            take_same(plan);
+        return true;
+    case CHANGE_REVEAL:
+        if (!player->cover)
+            return error_set(&plan->error, "the screen is not covered");
+        if (!change_has_scene(change)) {
+            take_due(plan, false, true);
+            return true;
+        }
+        return take_message(plan, change);
+    case CHANGE_SHOW:
+        return take_message(plan, change);
+    }
+    return true;
+}
+
+void plan_drop_change(struct player *player, const char *error)
+{
+    struct change *change = player->queue[0];
+    memmove(player->queue, player->queue + 1, --player->queued * sizeof(struct change *));
+    player->listener->done(player->data, change, error);
+    change_unref(change);
+}
+
+static void serve_queue(struct plan *plan)
+{
+    struct player *player = plan->player;
+    while (player->queued) {
+        struct change *change = player->queue[0];
+        bool ok = take_change(plan, change);
+        if (ok && plan->step.role != ROLE_NONE) {
+            plan->step.change = change_ref(change);
+            ok = plan_transition(player, &plan->step, &plan->error);
+            if (ok)
+                return;
+        }
+        step_clear(&plan->step);
+        /* Even a change with nothing to show ends in its turn, after the running transition. */
+        if (player->incoming.id || (ok && !is_known(plan, player->deck)))
+            return;
+        plan_drop_change(player, ok ? NULL : plan->error.text);
+    }
+}
+
+static bool same_step(const struct step *a, const struct step *b)
+{
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): specs are zeroed, padding and all */
+    bool same_transition = memcmp(&a->transition, &b->transition, sizeof(a->transition)) == 0;
+    return same_transition && a->change == b->change && step_same_picture(a, b);
+}
+
+void plan_upcoming(struct player *player, struct moment at)
+{
+    struct plan plan = {.player = player, .at = at, .base = player_latest(player)};
+    struct step *step = &plan.step, *upcoming = &player->upcoming;
+    player->replan = false;
+    player->replan_at = FOREVER;
+    player->replan_wall = schedule_next_edge(player->config, at.wall);
+    choose_deck(&plan);
+    serve_queue(&plan);
+
+    if (!player->queued && !player->cover) {
+        take_natural(&plan, false);
+        /* Decoding competes with a transition for the memory bus, so it waits where it can. */
+        bool can_wait = step->start != START_AT_ONCE && player->incoming.id &&
+                        player->incoming.hold >= SHORT_HOLD;
+        if (step->role != ROLE_NONE && (can_wait || !plan_transition(player, step, &plan.error)))
+            step_clear(step);
+    }
+
+    if (step->role != ROLE_NONE && upcoming->id && same_step(step, upcoming)) {
+        step->id = upcoming->id;
+        step->slide_ready = upcoming->slide_ready;
+        step->masks_ready = upcoming->masks_ready;
+        step->ready_at = upcoming->ready_at;
+    } else if (step->role != ROLE_NONE) {
+        step->id = ++player->last_id;
+    }
+    step_move(upcoming, step);
+}

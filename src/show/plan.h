@@ -1,0 +1,13 @@
+/* Between the player, which decides when things happen, and the plan, which decides what. */
+#pragma once
+
+#include "show/player.h"
+
+/* Works out `upcoming`, and ends the queued changes that turn out to have nothing to show. */
+void plan_upcoming(struct player *player, struct moment at);
+
+/* Takes the first change off the queue and reports its end. */
+void plan_drop_change(struct player *player, const char *error);
+
+/* Sets the step's transition, from its command, its scene or its playlist. */
+bool plan_transition(const struct player *player, struct step *step, struct error *error);

@@ -1,0 +1,118 @@
+#include "show/schedule.h"
+
+#include <time.h>
+
+#include "util/value.h"
+
+/* Seconds since 1970-01-01 00:00 on the local clock's face. */
+static int64_t local_seconds(int64_t seconds)
+{
+    struct tm local;
+    time_t time = (time_t)seconds;
+    return seconds + (localtime_r(&time, &local) ? local.tm_gmtoff : 0);
+}
+
+static int time_of_day(int64_t local)
+{
+    return (int)((local % DAY_SECONDS + DAY_SECONDS) % DAY_SECONDS);
+}
+
+static bool starts_on(const struct calendar *calendar, int64_t day)
+{
+    int weekday = (int)((day + 11) % 7); /* 1970-01-01 was a Thursday */
+    return (calendar->days >> weekday & 1) && day >= calendar->first_day &&
+           day <= calendar->last_day;
+}
+
+bool calendar_covers(const struct calendar *calendar, usec_t wall)
+{
+    if (!calendar->limited)
+        return true;
+    int64_t local = local_seconds(wall / SECOND);
+    int second = time_of_day(local);
+    int64_t day = (local - second) / DAY_SECONDS;
+    if (calendar->from < calendar->until)
+        return second >= calendar->from && second < calendar->until && starts_on(calendar, day);
+    if (second >= calendar->from)
+        return starts_on(calendar, day);
+    return second < calendar->until && starts_on(calendar, day - 1);
+}
+
+const struct schedule *schedule_at(const struct config *config, usec_t wall)
+{
+    for (size_t i = config->schedule_count; i-- > 0;)
+        if (calendar_covers(&config->schedules[i].calendar, wall))
+            return &config->schedules[i];
+    return NULL;
+}
+
+const struct playlist *schedule_playlist(const struct config *config, usec_t wall)
+{
+    for (size_t i = config->schedule_count; i-- > 0;) {
+        const struct schedule *schedule = &config->schedules[i];
+        if (schedule->playlist && calendar_covers(&schedule->calendar, wall))
+            return schedule->playlist;
+    }
+    return NULL;
+}
+
+/* From 1 to DAY_SECONDS. */
+static int seconds_until(int64_t local, int second)
+{
+    return DAY_SECONDS - time_of_day(local - second);
+}
+
+/* `seconds + wait`, or the change of daylight saving that comes first. */
+static int64_t stop_at_zone_change(int64_t seconds, int wait)
+{
+    int64_t offset = local_seconds(seconds) - seconds;
+    int64_t low = seconds, high = seconds + wait;
+    if (local_seconds(high) - high == offset)
+        return high;
+    while (high - low > 1) {
+        int64_t middle = low + (high - low) / 2;
+        if (local_seconds(middle) - middle == offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return high;
+}
+
+static int sooner_edge(const struct calendar *calendar, int64_t local, int wait)
+{
+    if (!calendar->limited)
+        return wait;
+    int edge = MIN_OF(seconds_until(local, calendar->from), seconds_until(local, calendar->until));
+    return MIN_OF(wait, edge);
+}
+
+usec_t schedule_next_edge(const struct config *config, usec_t wall)
+{
+    int64_t seconds = wall / SECOND, local = local_seconds(seconds);
+    int wait = DAY_SECONDS + 1;
+    for (size_t i = 0; i < config->schedule_count; i++)
+        wait = sooner_edge(&config->schedules[i].calendar, local, wait);
+    for (size_t i = 0; i < config->scene_count; i++)
+        wait = sooner_edge(&config->scenes[i].calendar, local, wait);
+    return wait > DAY_SECONDS ? FOREVER : stop_at_zone_change(seconds, wait) * SECOND;
+}
+
+static usec_t reach_local(int64_t seconds, int64_t goal)
+{
+    for (int64_t left; (left = goal - local_seconds(seconds)) > 0;)
+        seconds = stop_at_zone_change(seconds, (int)MIN_OF(left, DAY_SECONDS));
+    return seconds * SECOND;
+}
+
+usec_t wall_next_time(usec_t wall, int second)
+{
+    int64_t local = local_seconds(wall / SECOND);
+    return reach_local(wall / SECOND, local + seconds_until(local, second));
+}
+
+usec_t wall_at_date(int32_t day, int second)
+{
+    int64_t goal = (int64_t)day * DAY_SECONDS + second;
+    return reach_local(goal - DAY_SECONDS, goal);
+}

@@ -1,0 +1,57 @@
+#include "show/step.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define COPY(to, text) snprintf(to, sizeof(to), "%s", (text) ? (text) : "")
+
+void step_compose(struct step *step, const struct display_config *display,
+                  const struct playlist *playlist, const struct scene *scene, const char *path)
+{
+    struct slide_spec *slide = &step->slide;
+    const struct change *source = step->source;
+    const char *text = source ? source->text : NULL;
+    memset(slide, 0, sizeof(*slide));
+    slide->background = display->background;
+    slide->caption_position = POSITION_BOTTOM;
+    step->hold = DEFAULT_HOLD;
+
+    if (playlist)
+        look_apply(&playlist->look, slide, &step->hold);
+    /* A message is fitted and timed like the playlist's slides, but that caption is not its own. */
+    if (step->role == ROLE_MESSAGE)
+        memset(slide->caption, 0, sizeof(slide->caption));
+    if (scene) {
+        look_apply(&scene->look, slide, &step->hold);
+        slide->art = scene->art;
+        path = scene->image;
+        text = scene->text;
+    }
+    if (source)
+        look_apply(&source->look, slide, &step->hold);
+
+    COPY(slide->image, path);
+    COPY(slide->text, text);
+    memset(step->name, 0, sizeof(step->name));
+    COPY(step->name, scene ? scene->name : path ? path : "text");
+}
+
+bool step_same_picture(const struct step *a, const struct step *b)
+{
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): specs are zeroed, padding and all */
+    return a->stamp == b->stamp && memcmp(&a->slide, &b->slide, sizeof(a->slide)) == 0;
+}
+
+void step_clear(struct step *step)
+{
+    change_unref(step->source);
+    change_unref(step->change);
+    memset(step, 0, sizeof(*step));
+}
+
+void step_move(struct step *to, struct step *from)
+{
+    step_clear(to);
+    memcpy(to, from, sizeof(*to));
+    memset(from, 0, sizeof(*from));
+}

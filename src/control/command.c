@@ -1,0 +1,82 @@
+#include "control/command.h"
+
+#include <string.h>
+
+#include "config/transition.h"
+#include "util/text.h"
+
+#define CUED (TAKES_DISPLAY | TAKES_AT)
+#define CHANGE (CUED | TAKES_CHANGE)
+#define SLIDE (CHANGE | TAKES_LOOK)
+#define MANY SIZE_MAX
+
+static const struct command commands[] = {
+    {"next", COMMAND_NEXT, SLIDE, 0, 0, "", "go to the next slide"},
+    {"prev", COMMAND_PREV, SLIDE, 0, 0, "", "go to the slide before"},
+    {"goto", COMMAND_GOTO, SLIDE, 1, 1, "N", "go to slide N, counted from 1"},
+    {"show", COMMAND_SHOW, SLIDE | TAKES_FILE, 1, MANY, "SCENE|PATH",
+     "show it for --hold, then go on with the playlist"},
+    {"text", COMMAND_TEXT, SLIDE, 1, MANY, "WORDS...", "the same for a text"},
+    {"play", COMMAND_PLAY, CHANGE, 0, MANY, "[PLAYLIST]",
+     "switch to a playlist, or back to the schedule"},
+    {"cover", COMMAND_COVER, CHANGE, 0, 0, "", "close a curtain"},
+    {"reveal", COMMAND_REVEAL, SLIDE | TAKES_FILE, 0, MANY, "[SCENE|PATH]", "open it again"},
+    {"pause", COMMAND_PAUSE, CUED, 0, 0, "", "stop the show's clock"},
+    {"resume", COMMAND_RESUME, CUED, 0, 0, "", "start it again"},
+    {"toggle-pause", COMMAND_TOGGLE_PAUSE, CUED, 0, 0, "", "the one or the other"},
+    {"cues", COMMAND_CUES, 0, 0, 0, "", "list the commands that wait for their time"},
+    {"cancel", COMMAND_CANCEL, 0, 1, 1, "ID", "drop one of them"},
+    {"power", COMMAND_POWER, CUED, 1, 1, "on|off|auto",
+     "switch the screen; auto follows the schedule"},
+    {"release", COMMAND_RELEASE, TAKES_LEASE, 0, 0, "",
+     "lend the screens and input devices to another program"},
+    {"acquire", COMMAND_ACQUIRE, 0, 0, 0, "", "take them back"},
+    {"reload", COMMAND_RELOAD, 0, 0, 0, "", "read the ini file again"},
+    {"status", COMMAND_STATUS, TAKES_DISPLAY, 0, 0, "", "what is playing"},
+    {"stats", COMMAND_STATS, TAKES_DISPLAY, 0, 0, "", "frame counts and blending times"},
+    {"list", COMMAND_LIST, TAKES_DISPLAY, 0, 0, "", "the playlist's slides"},
+    {"screenshot", COMMAND_SCREENSHOT, TAKES_DISPLAY, 0, 0, "", "what is on the screen, as a PNG"},
+    {"subscribe", COMMAND_SUBSCRIBE, 0, 0, 0, "", "send events on this connection"},
+};
+
+static const struct {
+    const char *key;
+    unsigned needs;
+    enum option_kind kind;
+} own_options[] = {
+    {"display", TAKES_DISPLAY, OPTION_VALUE}, {"at", TAKES_AT, OPTION_VALUE},
+    {"after", TAKES_CHANGE, OPTION_VALUE},    {"transition", TAKES_CHANGE, OPTION_VALUE},
+    {"folder", TAKES_CHANGE, OPTION_VALUE},   {"wait", TAKES_CHANGE, OPTION_FLAG},
+    {"verify", TAKES_CHANGE, OPTION_FLAG},    {"now", TAKES_CHANGE, OPTION_FLAG},
+    {"fd", TAKES_FILE, OPTION_FLAG},          {"lease", TAKES_LEASE, OPTION_FLAG},
+};
+
+const struct command *command_find(const char *name, struct error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (name_equal(commands[i].name, name))
+            return &commands[i];
+    error_set(error, "unknown command \"%.64s\"; the commands are", name);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        error_set(error, "%s%s %s", error->text, i ? "," : "", commands[i].name);
+    return NULL;
+}
+
+enum option_kind command_option(const char *key, const void *command)
+{
+    unsigned takes = ((const struct command *)command)->takes;
+    for (size_t i = 0; i < COUNT_OF(own_options); i++)
+        if (strcmp(own_options[i].key, key) == 0)
+            return takes & own_options[i].needs ? own_options[i].kind : OPTION_UNKNOWN;
+    enum option_kind kind = takes & TAKES_CHANGE ? transition_option(key) : OPTION_UNKNOWN;
+    return kind == OPTION_UNKNOWN && takes & TAKES_LOOK ? look_option(key) : kind;
+}
+
+void command_print_all(FILE *file)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const struct command *command = &commands[i];
+        fprintf(file, "  %s %-*s %s\n", command->name, 22 - (int)strlen(command->name),
+                command->arguments, command->help);
+    }
+}

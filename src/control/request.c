@@ -1,0 +1,159 @@
+#include "control/request.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "show/schedule.h"
+#include "util/value.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static bool read_flag(const struct request *request, const char *key, bool *flag,
+                      struct error *error)
+{
+    const char *value = options_get(&request->options, key);
+    return !value || value_bool(value, flag, error) ||
+           error_set(error, "--%s: %s", key, error->text);
+}
+
+static bool sort_words(struct request *request, struct error *error)
+{
+    if (!request->word_count)
+        return error_set(error, "the request is empty");
+    const struct command *command = command_find(request->words[0], error);
+    if (!command)
+        return false;
+    request->command = command;
+    if (!options_parse(&request->options, (const char *const *)request->words + 1,
+                       request->word_count - 1, command_option, command, NULL, error))
+        return error_set(error, "%s: %s", command->name, error->text);
+
+    size_t count = request->options.argument_count;
+    if (count < command->fewest || count > command->most)
+        return error_set(error, "%s takes %s", command->name,
+                         command->most ? command->arguments : "no argument");
+    if (options_get(&request->options, "after") && options_get(&request->options, "at"))
+        return error_set(error, "give either --after or --at");
+    return read_flag(request, "wait", &request->wait, error) &&
+           read_flag(request, "verify", &request->verify, error) &&
+           read_flag(request, "now", &request->now, error) &&
+           read_flag(request, "fd", &request->has_fd, error) &&
+           read_flag(request, "lease", &request->lease, error);
+}
+
+static bool make_room(struct request *request, size_t count, struct error *error)
+{
+    request->words = calloc(count + 1, sizeof(char *));
+    return request->words || error_set(error, "out of memory");
+}
+
+static bool add_word(struct request *request, const char *word, size_t length, struct error *error)
+{
+    request->words[request->word_count] = strndup(word, length);
+    return request->words[request->word_count++] || error_set(error, "out of memory");
+}
+
+bool request_from_words(struct request *request, const char *const *words, size_t count,
+                        struct error *error)
+{
+    *request = (struct request){0};
+    bool ok = make_room(request, count, error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_word(request, words[i], strlen(words[i]), error);
+    return ok && sort_words(request, error);
+}
+
+static bool split_json(struct request *request, const char *line, struct error *error)
+{
+    json_error_t fault;
+    json_t *array = json_loads(line, 0, &fault);
+    if (!array)
+        return error_set(error, "bad JSON at byte %d: %s", fault.position, fault.text);
+    const char *wrong = "a JSON request is an array of strings";
+    bool ok = json_is_array(array) ? make_room(request, json_array_size(array), error)
+                                   : error_set(error, "%s", wrong);
+    for (size_t i = 0; ok && i < json_array_size(array); i++) {
+        const char *word = json_string_value(json_array_get(array, i));
+        ok = word ? add_word(request, word, strlen(word), error) : error_set(error, "%s", wrong);
+    }
+    json_decref(array);
+    return ok;
+}
+
+static bool split_plain(struct request *request, const char *line, struct error *error)
+{
+    bool ok = make_room(request, strlen(line) / 2 + 1, error);
+    while (ok && *line) {
+        size_t length = strcspn(line, SPACES);
+        ok = add_word(request, line, length, error);
+        line += length + strspn(line + length, SPACES);
+    }
+    return ok;
+}
+
+bool request_from_line(struct request *request, const char *line, size_t length,
+                       struct error *error)
+{
+    *request = (struct request){0};
+    if (memchr(line, 0, length))
+        return error_set(error, "the request holds a NUL byte; send UTF-8");
+    char *copy = strndup(line, length);
+    if (!copy)
+        return error_set(error, "out of memory");
+    const char *text = copy + (strncmp(copy, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0);
+    text += strspn(text, SPACES);
+    bool ok = *text == '[' || *text == '{' ? split_json(request, text, error)
+                                           : split_plain(request, text, error);
+    free(copy);
+    return ok && sort_words(request, error);
+}
+
+void request_finish(struct request *request)
+{
+    options_finish(&request->options);
+    for (size_t i = 0; i < request->word_count; i++)
+        free(request->words[i]);
+    free(request->words);
+    *request = (struct request){0};
+}
+
+char *request_argument(const struct request *request)
+{
+    char *text = NULL;
+    size_t length;
+    FILE *file = open_memstream(&text, &length);
+    if (!file)
+        return NULL;
+    for (size_t i = 0; i < request->options.argument_count; i++)
+        fprintf(file, "%s%s", i ? " " : "", request->options.arguments[i]);
+    if (fclose(file) != 0) {
+        free(text);
+        return NULL;
+    }
+    if (length >= 2 && strchr("\"'", text[0]) && strchr(text + 1, text[0]) == text + length - 1) {
+        memmove(text, text + 1, length - 2);
+        text[length - 2] = 0;
+    }
+    return text;
+}
+
+bool request_wall_time(const char *text, usec_t wall, usec_t *due, struct error *error)
+{
+    int second;
+    size_t split = strcspn(text, "T ");
+    if (!memchr(text, '-', split) && !memchr(text, '/', split)) {
+        if (!value_time(text, &second, error))
+            return false;
+        *due = wall_next_time(wall, second);
+        return true;
+    }
+    char date[32];
+    int32_t day;
+    snprintf(date, sizeof(date), "%.*s", (int)split, text);
+    if (!value_date(date, &day, error) ||
+        !value_time(text[split] ? text + split + 1 : "0:00", &second, error))
+        return false;
+    *due = wall_at_date(day, second);
+    return *due > wall || error_set(error, "%s has passed", text);
+}

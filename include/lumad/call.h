@@ -1,0 +1,65 @@
+/* A request, from the moment that it comes in until it has been carried out. */
+#pragma once
+
+#include "control/request.h"
+#include "loader/screenshot.h"
+#include "lumad/daemon.h"
+
+struct call {
+    struct daemon *daemon;
+    struct call *next;
+    struct client *client; /* NULL once nobody waits for the reply */
+    struct request request;
+    char *folder; /* the caller's */
+    int fd;       /* the file that came with it, or -1 */
+    json_t *reply;
+
+    struct change *change;
+    size_t unfinished; /* displays that have still to end the change */
+    struct error error;
+    struct asset *probe;
+    struct screenshot *screenshot;
+    bool reloading;
+};
+
+extern const struct server_listener calls_listener;
+
+/* Carries out a command that has no client, as from a key press. A failure is logged. */
+void calls_run(struct daemon *daemon, const char *const *words, size_t count);
+
+void calls_change_done(struct daemon *daemon, const struct change *change, const char *error);
+void calls_reloaded(struct daemon *daemon, const char *error);
+
+/* Answers the --verify calls whose slides have loaded. */
+void calls_update(struct daemon *daemon);
+void calls_finish(struct daemon *daemon);
+
+/* Carries it out now, whatever its --after or --at says. The call may be gone afterwards. */
+void call_perform(struct call *call);
+
+/* Sends the reply, or the error if that is not NULL; the first keeps the call, the second ends it.
+ */
+void call_answer(struct call *call, const char *error);
+void call_end(struct call *call, const char *error);
+void call_destroy(struct call *call);
+
+/* The signs that it goes to: the one that --display names, else all. NULL if there is no such. */
+struct sign **call_signs(struct call *call, size_t *count);
+
+/* Checks a change against the config and adds the warnings to the reply. */
+struct change *call_change(struct call *call);
+
+/* --after and --at: keeps the call for its time. */
+void cued_add(struct call *call);
+void cued_list(struct call *call);
+void cued_cancel(struct call *call);
+void cued_drop_all(struct cues *cues);
+
+/* Carries out the cues that are due, and returns when the next is, or FOREVER. */
+usec_t cued_run(struct daemon *daemon, struct moment at);
+
+/* The commands that only ask. Each ends the call, or has it ended later. */
+void query_status(struct call *call, struct sign **signs, size_t count);
+void query_stats(struct call *call, struct sign **signs, size_t count);
+void query_list(struct call *call, const struct sign *sign);
+void query_screenshot(struct call *call, const struct sign *sign);

@@ -1,0 +1,59 @@
+/* The running daemon. Callbacks only note what happened; one update then acts on all of it. */
+#pragma once
+
+#include "control/listener.h"
+#include "control/server.h"
+#include "lumad/edition.h"
+#include "lumad/sign.h"
+#include "lumad/trust.h"
+
+struct daemon {
+    const struct config_source *source;
+    bool once;
+
+    sd_event *loop;
+    sd_event_source *update, *alarm;
+    struct loader *loader;
+    struct blender *blender;
+    struct display *display;
+    struct listener listener;
+    struct server *server;
+    struct trust trust;
+
+    struct edition *edition;
+    struct edition *next_edition; /* a reload, waiting for its folders to be read */
+    usec_t reload_by;
+    json_t *errors; /* of the config that was read last */
+
+    struct sign **signs; /* one for each display of the config */
+    size_t sign_count;
+
+    struct call *calls; /* every request that is not over yet */
+    struct cues wall_cues;
+    int last_cue;
+
+    bool lent;
+    struct client *borrower; /* the screens come back when it hangs up */
+
+    struct writer *writer;
+    struct state *state;
+};
+
+/* Owns the config. Returns the exit status. */
+int daemon_run(const struct config_source *source, struct config *config, bool once);
+
+/* Asks for an update, which comes before any client is served again. */
+void daemon_poke(struct daemon *daemon);
+
+static inline const struct config *daemon_config(const struct daemon *daemon)
+{
+    return daemon->edition->config;
+}
+
+static inline struct moment moment_now(void)
+{
+    return (struct moment){clock_now(), clock_wall()};
+}
+
+/* NULL where no display has that name. */
+struct sign *daemon_sign(const struct daemon *daemon, const char *name);

@@ -1,0 +1,13 @@
+/* Putting a config to work, at the start and on a reload. */
+#pragma once
+
+#include "lumad/daemon.h"
+
+/* The first config, faults and all, which it owns from here on. */
+bool reload_first(struct daemon *daemon, struct config *config);
+
+/* Reads the file again. One with errors is refused, and the running config stays. */
+void reload_begin(struct daemon *daemon);
+
+/* Swaps the new config in once its folders are read. Returns when to look again, or FOREVER. */
+usec_t reload_update(struct daemon *daemon, usec_t now);

@@ -1,0 +1,37 @@
+/* One [display] section at work: a player, and the screens that show it. */
+#pragma once
+
+#include <jansson.h>
+
+#include "lumad/screen.h"
+#include "show/cues.h"
+
+enum power_mode { POWER_AUTO, POWER_ON, POWER_OFF };
+
+struct sign {
+    struct daemon *daemon;
+    struct player *player;
+    struct screen *screens; /* never empty */
+    struct stats stats;
+    struct cues cues; /* on this show's clock */
+    enum power_mode power_mode;
+    bool powered;
+    uint64_t missing_masks[32]; /* hashes of the files that have been logged as such */
+};
+
+struct sign *sign_create(struct daemon *daemon, const struct display_config *config, uint64_t seed);
+void sign_destroy(struct sign *sign);
+
+static inline const char *sign_name(const struct sign *sign)
+{
+    return sign->player->display->name;
+}
+
+void sign_add_output(struct sign *sign, struct output *output);
+void sign_remove_screen(struct sign *sign, struct screen *screen);
+
+/* Runs the player, prepares and draws. Returns when it must be called again, or FOREVER. */
+usec_t sign_update(struct sign *sign, struct moment at);
+
+/* Sends an event, which it steals, in this sign's name. */
+void sign_announce(const struct sign *sign, json_t *event);

@@ -1,0 +1,175 @@
+/* Calls with --after or --at. */
+#include <sys/resource.h>
+#include <time.h>
+
+#include "control/reply.h"
+#include "lumad/call.h"
+#include "util/value.h"
+
+/* Descriptors that cues may not take: each client's two, and the loader's and the display's. */
+#define RESERVED_DESCRIPTORS (2 * CLIENT_LIMIT + 256)
+
+/* The wall clock's list, then each sign's. */
+static struct cues *cues_at(struct daemon *daemon, size_t index)
+{
+    if (index > daemon->sign_count)
+        return NULL;
+    return index ? &daemon->signs[index - 1]->cues : &daemon->wall_cues;
+}
+
+static usec_t clock_at(const struct daemon *daemon, size_t index, struct moment at)
+{
+    return index ? player_clock(daemon->signs[index - 1]->player, at.now) : at.wall;
+}
+
+static bool has_room(struct call *call)
+{
+    size_t count = 0, files = 0;
+    const struct cues *cues;
+    for (size_t i = 0; (cues = cues_at(call->daemon, i)); i++)
+        count += cues->count;
+    if (count >= CUE_LIMIT)
+        return error_set(&call->error, "too many cues: the limit is %d", CUE_LIMIT);
+    struct rlimit limit;
+    if (call->fd < 0 || getrlimit(RLIMIT_NOFILE, &limit) < 0)
+        return true;
+    for (const struct call *other = call->daemon->calls; other; other = other->next)
+        files += other->fd >= 0;
+    return files + RESERVED_DESCRIPTORS <= MAX_OF(limit.rlim_cur, RESERVED_DESCRIPTORS + 16) ||
+           error_set(&call->error, "too many cues with files for the daemon's limit on open files");
+}
+
+static bool check_change(struct call *call)
+{
+    if (!(call->request.command->takes & TAKES_CHANGE))
+        return true;
+    struct change *change = call_change(call);
+    bool ok = change;
+    /* lumactl opens what it can, so a file that came without a descriptor may well be a typo. */
+    if (ok && call->request.verify && change->path && call->fd < 0)
+        ok = error_set(&call->error, "%s: no such scene or readable file", change->path);
+    change_unref(change);
+    return ok;
+}
+
+static struct cues *find_time(struct call *call, usec_t *due)
+{
+    const char *after = options_get(&call->request.options, "after");
+    const char *time = options_get(&call->request.options, "at");
+    size_t count;
+    struct sign **signs = call_signs(call, &count);
+    if (!signs)
+        return NULL;
+    if (after ? !value_duration(after, due, &call->error)
+              : !request_wall_time(time, clock_wall(), due, &call->error)) {
+        error_set(&call->error, "--%s: %s", after ? "after" : "at", call->error.text);
+        return NULL;
+    }
+    if (!after)
+        return &call->daemon->wall_cues;
+    *due += player_clock(signs[0]->player, clock_now());
+    return &signs[0]->cues;
+}
+
+void cued_add(struct call *call)
+{
+    struct daemon *daemon = call->daemon;
+    struct cue cue = {.id = daemon->last_cue % INT_MAX + 1, .command = call};
+    struct cues *cues = find_time(call, &cue.due);
+    if (!cues || !has_room(call) || !check_change(call) ||
+        !(cues_add(cues, cue) || error_set(&call->error, "out of memory"))) {
+        call_end(call, call->error.text);
+        return;
+    }
+    daemon->last_cue = cue.id;
+    json_object_set_new(call->reply, "id", json_integer(cue.id));
+    if (!call->request.wait)
+        call_answer(call, NULL);
+    daemon_poke(daemon);
+}
+
+static json_t *describe(const struct cue *cue, usec_t clock, bool on_wall)
+{
+    const struct request *request = &((const struct call *)cue->command)->request;
+    json_t *arguments = json_array();
+    for (size_t i = 0; i < MIN_OF(request->options.argument_count, 32); i++) {
+        char start[256];
+        snprintf(start, sizeof(start), "%s", request->options.arguments[i]);
+        json_array_append_new(arguments, json_text(start));
+    }
+    return json_pack("{sisssosssI}", "id", cue->id, "command", request->command->name, "arguments",
+                     arguments, "clock", on_wall ? "wall" : "show", "remaining_ms",
+                     (json_int_t)(MAX_OF(cue->due - clock, 0) / MSEC));
+}
+
+void cued_list(struct call *call)
+{
+    json_t *list = json_array();
+    struct moment at = moment_now();
+    const struct cues *cues;
+    for (size_t i = 0; (cues = cues_at(call->daemon, i)); i++)
+        for (size_t k = 0; k < cues->count; k++)
+            json_array_append_new(list, describe(&cues->at[k], clock_at(call->daemon, i, at), !i));
+    json_object_set_new(call->reply, "cues", list);
+    call_end(call, NULL);
+}
+
+static void drop(struct call *cued)
+{
+    if (cued->client)
+        call_answer(cued, "the cue was cancelled");
+    call_destroy(cued);
+}
+
+void cued_cancel(struct call *call)
+{
+    int id;
+    struct cues *cues;
+    if (!value_int(call->request.options.arguments[0], 1, INT_MAX, &id, &call->error)) {
+        call_end(call, call->error.text);
+        return;
+    }
+    for (size_t i = 0; (cues = cues_at(call->daemon, i)); i++) {
+        struct call *cued = cues_cancel(cues, id);
+        if (cued) {
+            drop(cued);
+            daemon_poke(call->daemon);
+            call_end(call, NULL);
+            return;
+        }
+    }
+    error_set(&call->error, "there is no cue %d", id);
+    call_end(call, call->error.text);
+}
+
+void cued_drop_all(struct cues *cues)
+{
+    for (struct call *cued; (cued = cues_take(cues, FOREVER));)
+        drop(cued);
+    cues_finish(cues);
+}
+
+/* A cue that is due waits for room in the queue rather than be lost. */
+static bool queue_is_full(const struct daemon *daemon)
+{
+    for (size_t i = 0; i < daemon->sign_count; i++)
+        if (daemon->signs[i]->player->queued == QUEUE_LIMIT)
+            return true;
+    return false;
+}
+
+usec_t cued_run(struct daemon *daemon, struct moment at)
+{
+    usec_t deadline = FOREVER;
+    struct cues *cues;
+    for (size_t i = 0; (cues = cues_at(daemon, i)); i++) {
+        usec_t clock = clock_at(daemon, i, at);
+        if (i)
+            cues_forgive_stall(cues, clock);
+        for (struct call *call; !queue_is_full(daemon) && (call = cues_take(cues, clock));)
+            call_perform(call);
+        if (cues->count && (!i || player_running(daemon->signs[i - 1]->player)))
+            deadline = MIN_OF(deadline, at.now + cues_next(cues) - clock);
+    }
+    return queue_is_full(daemon) ? FOREVER : deadline;
+}

@@ -1,0 +1,86 @@
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "lumad/check.h"
+#include "lumad/edition.h"
+#include "show/deck.h"
+#include "show/schedule.h"
+#include "util/value.h"
+
+#define WEEK (SECOND * DAY_SECONDS * 7)
+
+/* Writes the playlist's line, and returns how many slides it has at that time. */
+static size_t describe_playlist(FILE *out, const struct edition *edition,
+                                const struct playlist *playlist, usec_t wall)
+{
+    const struct listing *listing = edition->feeds[playlist - edition->config->playlists].listing;
+    struct deck deck;
+    if (!deck_init(&deck, edition->config, playlist, 0))
+        return 0;
+    if (listing)
+        deck_set_listing(&deck, listing);
+    size_t count = deck_count_before(&deck, deck.listing.count, wall);
+    fprintf(out, "playlist %s, %zu slide%s", playlist->name, count, count == 1 ? "" : "s");
+    const char *separator = ", with ";
+    for (size_t i = 0; i < playlist->source_count; i++) {
+        const struct scene *scene = deck.scenes[i];
+        if (scene && scene->calendar.limited && calendar_covers(&scene->calendar, wall)) {
+            fprintf(out, "%s%s", separator, scene->name);
+            separator = ", ";
+        }
+    }
+    deck_finish(&deck);
+    return count;
+}
+
+static void describe(FILE *out, const struct edition *edition, const struct display_config *display,
+                     usec_t wall)
+{
+    const struct schedule *schedule = schedule_at(edition->config, wall);
+    if (schedule)
+        fprintf(out, "[schedule %s] ", schedule->name);
+    if (schedule && !schedule->playlist) {
+        fputs("power off", out);
+        return;
+    }
+    if (schedule && schedule->playlist != display->playlist) {
+        if (describe_playlist(out, edition, schedule->playlist, wall))
+            return;
+        fputs("; instead ", out);
+    }
+    if (!describe_playlist(out, edition, display->playlist, wall))
+        fputs("; instead the fallback scene", out);
+}
+
+static void print_week(const struct edition *edition, const struct display_config *display,
+                       usec_t start)
+{
+    char *before = NULL;
+    printf("The next seven days%s%s:\n", *display->name ? " on display " : "", display->name);
+    for (usec_t wall = start; wall < start + WEEK;
+         wall = schedule_next_edge(edition->config, wall)) {
+        char *line = NULL, date[64] = "";
+        size_t length;
+        FILE *out = open_memstream(&line, &length);
+        if (!out)
+            break;
+        describe(out, edition, display, wall);
+        fclose(out);
+        struct tm local;
+        time_t seconds = (time_t)(wall / SECOND);
+        if (localtime_r(&seconds, &local))
+            strftime(date, sizeof(date), "%a %F %T", &local);
+        if (line && (!before || strcmp(line, before) != 0))
+            printf("  %s  %s\n", date, line);
+        free(before);
+        before = line;
+    }
+    free(before);
+}
+
+void forecast_print(const struct edition *edition, usec_t wall)
+{
+    for (size_t i = 0; i < edition->config->display_count; i++)
+        print_week(edition, &edition->config->displays[i], wall);
+}

@@ -1,0 +1,118 @@
+#include <string.h>
+
+#include "config/transition.h"
+#include "lumad/check.h"
+#include "lumad/daemon.h"
+#include "util/log.h"
+#include "util/value.h"
+
+#define EXIT_USAGE 2
+
+enum flag { HELP, VERSION, CHECK, DEMO, ONCE, PROBE, LIST_DISPLAYS, FLAG_COUNT };
+
+static const char *const flag_names[FLAG_COUNT] = {"help", "version", "check",        "demo",
+                                                   "once", "probe",   "list-displays"};
+
+static enum option_kind kind_of(const char *key, const void *data)
+{
+    (void)data;
+    for (size_t i = 0; i < FLAG_COUNT; i++)
+        if (strcmp(key, flag_names[i]) == 0)
+            return OPTION_FLAG;
+    return strcmp(key, "config") == 0 ? OPTION_VALUE : config_option(key);
+}
+
+static void print_help(void)
+{
+    puts("Usage: lumad [OPTION]... [PATH]...\n"
+         "Plays pictures on the display: these files and folders, or what the ini file says.\n\n"
+         "  -c, --config FILE       the ini file; without a PATH, " LUMAD_CONFIG "\n"
+         "  --check                 validate it and what it names, and print the coming week\n"
+         "  --demo                  play built-in slides, or PATH, through the built-in "
+         "transitions\n"
+         "  --once                  end after one round of the playlist\n"
+         "  --list-displays         print the cards, connectors, modes and framebuffers\n"
+         "  --probe                 exit with 0 if a screen is free to take, else say why not\n"
+         "  --help, --version\n\n"
+         "These stand for the ini keys of the same name, and win over the file:");
+    config_print_options(stdout);
+    transition_print_options(stdout);
+}
+
+static bool read_flags(const struct options *options, bool flags[FLAG_COUNT], struct error *error)
+{
+    for (size_t i = 0; i < FLAG_COUNT; i++) {
+        const char *value = options_get(options, flag_names[i]);
+        if (value && !value_bool(value, &flags[i], error))
+            return error_set(error, "--%s: %s", flag_names[i], error->text);
+    }
+    return true;
+}
+
+static int probe(struct config *config)
+{
+    struct error error;
+    bool ok = display_probe(&config->displays[0].spec, &error);
+    if (!ok)
+        log_error("%s", error.text);
+    config_destroy(config);
+    return !ok;
+}
+
+static int run(struct options *options, const bool flags[FLAG_COUNT])
+{
+    const char *file = options_get(options, "config");
+    bool asks_simd = options_get(options, "simd");
+    struct config_source source = {
+        .file = file || options->argument_count || flags[DEMO] ? file : LUMAD_CONFIG,
+        .file_optional = !file && !flags[CHECK],
+        .paths = options->arguments,
+        .path_count = options->argument_count,
+        .demo = flags[DEMO],
+        .overrides = options->settings,
+        .override_count = options->setting_count,
+    };
+    struct config *config = config_load(&source);
+    if (!config) {
+        log_error("out of memory");
+        return 1;
+    }
+    if (!config_overrides_valid(config)) {
+        report_log(&config->report);
+        config_destroy(config);
+        return EXIT_USAGE;
+    }
+    if (asks_simd && !simd_supported(config->daemon.simd)) {
+        log_error("--simd: this CPU has no %s", simd_name(config->daemon.simd));
+        config_destroy(config);
+        return 1;
+    }
+    if (flags[PROBE])
+        return probe(config);
+    return flags[CHECK] ? !check_run(config) : daemon_run(&source, config, flags[ONCE]);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct setting shorts[] = {{"c", "config"}, {"h", "help"}, {0}};
+    struct options options;
+    struct error error;
+    bool flags[FLAG_COUNT] = {0};
+    int status = 0;
+    if (!options_parse(&options, (const char *const *)argv + 1, argc - 1, kind_of, NULL, shorts,
+                       &error) ||
+        !read_flags(&options, flags, &error)) {
+        log_error("%s (see lumad --help)", error.text);
+        status = EXIT_USAGE;
+    } else if (flags[HELP]) {
+        print_help();
+    } else if (flags[VERSION]) {
+        puts("lumad " LUMAD_VERSION);
+    } else if (flags[LIST_DISPLAYS]) {
+        display_list(stdout);
+    } else {
+        status = run(&options, flags);
+    }
+    options_finish(&options);
+    return status;
+}

@@ -1,0 +1,210 @@
+/* What each command does. */
+#include <string.h>
+
+#include "control/reply.h"
+#include "lumad/call.h"
+#include "lumad/outputs.h"
+#include "lumad/reload.h"
+#include "util/value.h"
+
+/* A file that waits in the queue is tried at this size, to tell its caller whether it can be read.
+ */
+#define PROBE_SIZE ((struct size){64, 36})
+
+struct change *call_change(struct call *call)
+{
+    struct report report = {0};
+    struct change *change = request_change(&call->request, daemon_config(call->daemon),
+                                           call->folder, &report, &call->error);
+    json_t *warnings = json_array();
+    for (size_t i = 0; i < report.count; i++)
+        json_array_append_new(warnings, json_text(report.findings[i].text));
+    if (report.count)
+        json_object_set(call->reply, "warnings", warnings);
+    json_decref(warnings);
+    report_finish(&report);
+    if (change && change->path && strcmp(change->path, "-") == 0 && call->fd < 0) {
+        error_set(&call->error, "`-` needs a descriptor to go with it, as lumactl sends");
+        change_unref(change);
+        return NULL;
+    }
+    return change;
+}
+
+static void start_probe(struct call *call)
+{
+    const struct change *change = call->change;
+    struct slide_spec spec;
+    struct viewport viewport = viewport_plain(PROBE_SIZE);
+    memset(&spec, 0, sizeof(spec));
+    snprintf(spec.image, sizeof(spec.image), "%s", change->path);
+    call->probe = asset_slide(call->daemon->loader, &spec, change->stamp, change->fd, &viewport);
+}
+
+static bool request_change_of(struct call *call, struct sign **signs, size_t count)
+{
+    struct change *change = call->change = call_change(call);
+    if (!change)
+        return false;
+    change->fd = call->fd;
+    call->fd = -1;
+    bool queued = false;
+    for (size_t i = 0; i < count; i++) {
+        const struct player *player = signs[i]->player;
+        const struct deck *deck = player->deck;
+        size_t slides = deck_count_before(deck, deck->listing.count, clock_wall());
+        if (player->queued == QUEUE_LIMIT)
+            return error_set(&call->error, "%d changes are queued already", QUEUE_LIMIT);
+        /* What is plainly wrong is refused at once, so that even a caller who does not wait hears.
+         */
+        if (!player->queued && change->kind == CHANGE_GOTO && deck->listed &&
+            change->number > slides)
+            return error_set(&call->error, "there is no slide %zu: playlist %s has %zu",
+                             change->number, deck->playlist->name, slides);
+        if (!player->queued && change->kind == CHANGE_REVEAL && !player->cover)
+            return error_set(&call->error, "the screen is not covered");
+        queued |= player->queued > 0;
+    }
+    for (size_t i = 0; i < count; i++)
+        player_request(signs[i]->player, change);
+    call->unfinished = count;
+    if (call->request.wait)
+        return true;
+    if (call->request.verify && call->client && queued && change->path)
+        start_probe(call);
+    if (!call->request.verify || (queued && !call->probe))
+        call_answer(call, NULL);
+    return true;
+}
+
+void calls_change_done(struct daemon *daemon, const struct change *change, const char *error)
+{
+    struct call *call = daemon->calls;
+    while (call && call->change != change)
+        call = call->next;
+    if (!call)
+        return;
+    if (error)
+        error_set(&call->error, "%s", error);
+    if (--call->unfinished == 0)
+        call_end(call, call->error.text[0] ? call->error.text : NULL);
+}
+
+static bool is_prepared(const struct daemon *daemon, const struct change *change)
+{
+    for (size_t i = 0; i < daemon->sign_count; i++) {
+        const struct player *player = daemon->signs[i]->player;
+        const struct step *step =
+            player->incoming.change == change ? &player->incoming : &player->upcoming;
+        if (step->change == change && step->slide_ready && step->masks_ready)
+            return true;
+    }
+    return false;
+}
+
+void calls_update(struct daemon *daemon)
+{
+    for (struct call *call = daemon->calls; call; call = call->next) {
+        if (!call->client || !call->change || call->request.wait)
+            continue;
+        enum asset_state probe = call->probe ? asset_state(call->probe) : ASSET_LOADING;
+        struct error error;
+        if (probe == ASSET_FAILED) {
+            error_set(&error, "%s: %s", call->change->path, asset_error(call->probe));
+            call_answer(call, error.text);
+        } else if (probe == ASSET_READY || is_prepared(daemon, call->change)) {
+            call_answer(call, NULL);
+        }
+    }
+}
+
+void calls_reloaded(struct daemon *daemon, const char *error)
+{
+    for (struct call *call = daemon->calls, *next; call; call = next) {
+        next = call->next;
+        if (call->reloading)
+            call_end(call, error);
+    }
+}
+
+static void set_paused(struct call *call, struct sign **signs, size_t count)
+{
+    enum command_id id = call->request.command->id;
+    bool paused = id == COMMAND_TOGGLE_PAUSE ? !signs[0]->player->paused : id == COMMAND_PAUSE;
+    for (size_t i = 0; i < count; i++)
+        player_pause(signs[i]->player, paused, clock_now());
+    json_object_set_new(call->reply, "paused", json_boolean(paused));
+}
+
+static bool set_power(struct call *call, struct sign **signs, size_t count)
+{
+    static const char *const modes[] = {"auto", "on", "off", NULL};
+    int mode;
+    if (!value_keyword(call->request.options.arguments[0], modes, &mode, &call->error))
+        return error_set(&call->error, "power: %s", call->error.text);
+    for (size_t i = 0; i < count; i++)
+        signs[i]->power_mode = mode;
+    return true;
+}
+
+void call_perform(struct call *call)
+{
+    struct daemon *daemon = call->daemon;
+    size_t count;
+    struct sign **signs = call_signs(call, &count);
+    bool ok = true;
+    if (!signs) {
+        call_end(call, call->error.text);
+        return;
+    }
+    switch (call->request.command->id) {
+    case COMMAND_STATUS:
+        query_status(call, signs, count);
+        return;
+    case COMMAND_STATS:
+        query_stats(call, signs, count);
+        return;
+    case COMMAND_LIST:
+        query_list(call, signs[0]);
+        return;
+    case COMMAND_SCREENSHOT:
+        query_screenshot(call, signs[0]);
+        return;
+    case COMMAND_CUES:
+        cued_list(call);
+        return;
+    case COMMAND_CANCEL:
+        cued_cancel(call);
+        return;
+    case COMMAND_RELOAD:
+        call->reloading = true;
+        reload_begin(daemon);
+        return;
+    case COMMAND_SUBSCRIBE:
+        if (call->client)
+            client_subscribe(call->client);
+        break;
+    case COMMAND_PAUSE:
+    case COMMAND_RESUME:
+    case COMMAND_TOGGLE_PAUSE:
+        set_paused(call, signs, count);
+        break;
+    case COMMAND_POWER:
+        ok = set_power(call, signs, count);
+        break;
+    case COMMAND_RELEASE:
+        if (daemon->borrower && daemon->borrower != call->client)
+            ok = error_set(&call->error, "the display is lent to another program already");
+        else
+            outputs_lend(daemon, true, call->request.lease ? call->client : NULL);
+        break;
+    case COMMAND_ACQUIRE:
+        outputs_lend(daemon, false, NULL);
+        break;
+    default:
+        ok = request_change_of(call, signs, count);
+    }
+    daemon_poke(daemon);
+    if (!ok || !call->unfinished)
+        call_end(call, ok ? NULL : call->error.text);
+}

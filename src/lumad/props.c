@@ -1,0 +1,173 @@
+/* Keeps each screen's assets in line with the player's steps, and the player informed of them. */
+#include <string.h>
+
+#include "lumad/sign.h"
+#include "util/log.h"
+
+static const struct step *step_at(const struct player *player, size_t slot)
+{
+    const struct step *steps[PROPS_COUNT] = {&player->current, &player->incoming,
+                                             &player->upcoming};
+    return steps[slot];
+}
+
+static bool needs_mask(const struct step *step, size_t sweep)
+{
+    const struct transition *transition = &step->transition;
+    return transition->duration > 0 && (sweep == 0 || transition->curtain) &&
+           transition->sweeps[sweep].mask.shape != MASK_NONE;
+}
+
+static struct asset *load_slide(const struct screen *screen, struct loader *loader,
+                                const struct step *step)
+{
+    int fd = step->role == ROLE_MESSAGE ? step->source->fd : -1;
+    return asset_slide(loader, &step->slide, step->stamp, fd, &screen->viewport);
+}
+
+static struct props gather(const struct screen *screen, struct loader *loader,
+                           const struct step *step, bool with_masks)
+{
+    struct props props = {.step = step->id};
+    const struct props *old = NULL;
+    for (size_t i = 0; i < PROPS_COUNT; i++)
+        if (screen->props[i].step == step->id)
+            old = &screen->props[i];
+    props.slide = old && old->slide ? asset_ref(old->slide) : load_slide(screen, loader, step);
+    props.retry_at = old ? old->retry_at : 0;
+    for (size_t i = 0; i < COUNT_OF(props.masks); i++)
+        if (with_masks && needs_mask(step, i))
+            props.masks[i] =
+                old ? asset_ref(old->masks[i])
+                    : asset_mask(loader, &step->transition.sweeps[i].mask, &screen->viewport);
+    return props;
+}
+
+void props_drop(struct screen *screen)
+{
+    for (size_t i = 0; i < PROPS_COUNT; i++) {
+        asset_unref(screen->props[i].slide);
+        asset_unref(screen->props[i].masks[0]);
+        asset_unref(screen->props[i].masks[1]);
+        screen->props[i] = (struct props){0};
+    }
+}
+
+static bool has_failed(const struct asset *asset)
+{
+    return asset && asset_state(asset) == ASSET_FAILED;
+}
+
+/* The picture that is up may be an alarm, which a killed loader must not take away. */
+static void retry_current(struct props *props, usec_t now)
+{
+    if (!has_failed(props->slide) || asset_refused(props->slide))
+        return;
+    if (!props->retry_at)
+        props->retry_at = now + SECOND;
+    if (now >= props->retry_at) {
+        asset_unref(props->slide);
+        props->slide = NULL;
+        props->retry_at = 0;
+    }
+}
+
+void props_update(struct screen *screen, struct loader *loader, usec_t now)
+{
+    /* Take before dropping, so that a slide that is wanted again is not loaded again. */
+    struct props wanted[PROPS_COUNT] = {0};
+    retry_current(&screen->props[PROPS_CURRENT], now);
+    for (size_t i = 0; i < PROPS_COUNT; i++) {
+        const struct step *step = step_at(screen->sign->player, i);
+        if (step->id)
+            wanted[i] = gather(screen, loader, step, i != PROPS_CURRENT);
+    }
+    props_drop(screen);
+    memcpy(screen->props, wanted, sizeof(wanted));
+}
+
+/* Once for each time that a mask goes missing. */
+static void note_mask(struct sign *sign, const struct mask_spec *spec, const struct asset *mask)
+{
+    const char *name = spec->file[0] ? spec->file : spec->particles.character;
+    uint64_t hash = hash_bytes(0, name, strlen(name)), *known = NULL, *unused = NULL;
+    for (size_t i = 0; i < COUNT_OF(sign->missing_masks); i++) {
+        if (sign->missing_masks[i] == hash)
+            known = &sign->missing_masks[i];
+        if (!sign->missing_masks[i])
+            unused = &sign->missing_masks[i];
+    }
+    if (known && !has_failed(mask)) {
+        *known = 0;
+    } else if (!known && has_failed(mask)) {
+        log_warning("mask %s: %s; using fade", name, asset_error(mask));
+        if (unused)
+            *unused = hash;
+    }
+}
+
+static bool names_own_mask(const struct change *change)
+{
+    for (size_t i = 0; change && i < change->key_count; i++)
+        if (strcmp(change->keys[i].key, "mask") == 0 ||
+            strcmp(change->keys[i].key, "particle") == 0)
+            return true;
+    return change && change->transition && change->transition[0] == '/';
+}
+
+/* A mask that failed counts as ready, and draws as a fade, unless a command asked for it. */
+static bool masks_ready(struct sign *sign, const struct step *step, const struct props *props,
+                        struct error *error)
+{
+    bool ready = true;
+    for (size_t i = 0; i < COUNT_OF(props->masks); i++) {
+        const struct asset *mask = props->masks[i];
+        const struct mask_spec *spec = &step->transition.sweeps[i].mask;
+        if (mask && asset_state(mask) == ASSET_LOADING)
+            ready = false;
+        else if (has_failed(mask) && names_own_mask(step->change))
+            ready = error_set(error, "%s: %s: %s", spec->shape == MASK_FILE ? "mask" : "particle",
+                              spec->file[0] ? spec->file : spec->particles.character,
+                              asset_error(mask));
+        else if (mask && !step->masks_ready)
+            note_mask(sign, spec, mask);
+    }
+    return ready;
+}
+
+static bool report_step(struct sign *sign, size_t slot, usec_t now)
+{
+    struct player *player = sign->player;
+    const struct step *step = step_at(player, slot);
+    bool slide = true, masks = true;
+    struct error mask_error;
+    mask_error.text[0] = 0;
+    if (!step->id)
+        return false;
+    for (const struct screen *screen = sign->screens; screen; screen = screen->next) {
+        const struct props *props = &screen->props[slot];
+        /* Once a slide is on its way, a screen that joins late has no say over it. */
+        bool decides = slot == PROPS_UPCOMING || (slot == PROPS_INCOMING && !step->slide_ready);
+        if (has_failed(props->slide) && !step->lost &&
+            (decides || (slot == PROPS_CURRENT && asset_refused(props->slide)))) {
+            player_failed(player, step->id, asset_error(props->slide), asset_refused(props->slide),
+                          now);
+            return true;
+        }
+        slide &= props->slide && asset_state(props->slide) == ASSET_READY;
+        masks &= slot != PROPS_UPCOMING || masks_ready(sign, step, props, &mask_error);
+    }
+    if (mask_error.text[0]) {
+        player_abandon(player, mask_error.text);
+        return true;
+    }
+    return player_prepared(player, step->id, slide, masks, now);
+}
+
+bool props_report(struct sign *sign, usec_t now)
+{
+    for (size_t slot = 0; slot < PROPS_COUNT; slot++)
+        if (report_step(sign, slot, now))
+            return true;
+    return false;
+}

@@ -1,0 +1,177 @@
+#include "lumad/reload.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <time.h>
+
+#include "control/reply.h"
+#include "lumad/call.h"
+#include "lumad/outputs.h"
+#include "lumad/state.h"
+#include "util/log.h"
+
+/* How long a reload waits for a folder that does not answer. */
+#define PATIENCE (2 * SECOND)
+
+static void on_listed(void *data, const struct feed *feed)
+{
+    struct daemon *daemon = data;
+    for (size_t i = 0; feed->edition == daemon->edition && i < daemon->sign_count; i++)
+        player_set_listing(daemon->signs[i]->player, feed->playlist, feed->listing);
+    daemon_poke(daemon);
+}
+
+static void take_report(struct daemon *daemon, const struct report *report)
+{
+    report_log(report);
+    json_array_clear(daemon->errors);
+    for (size_t i = 0; i < report->count; i++)
+        if (!report->findings[i].warning)
+            json_array_append_new(daemon->errors, json_text(report->findings[i].text));
+}
+
+static void make_blender(struct daemon *daemon)
+{
+    const struct daemon_config *config = &daemon_config(daemon)->daemon;
+    struct error error;
+    struct blender *blender = blender_create(config->simd, config->threads, &error);
+    if (!blender) {
+        error_set(&error, "simd: %s", error.text);
+        log_error("%s", error.text);
+        json_array_append_new(daemon->errors, json_text(error.text));
+        blender = blender_create(SIMD_AUTO, config->threads, &error);
+    }
+    if (blender) {
+        blender_destroy(daemon->blender);
+        daemon->blender = blender;
+    }
+}
+
+static struct sign *make_sign(struct daemon *daemon, const struct display_config *display)
+{
+    /* Without waiting for entropy, which a board is short of at boot. */
+    uint64_t seed = clock_wall();
+    if (getrandom(&seed, sizeof(seed), GRND_NONBLOCK) < 0)
+        seed ^= clock_now();
+    struct sign *sign =
+        sign_create(daemon, display, state_seed(daemon->state, display->name, seed));
+    if (sign && !daemon->signs)
+        state_restore(daemon->state, sign);
+    return sign;
+}
+
+/* Keeps the signs whose names stay, with their places in the show. */
+static bool arrange_signs(struct daemon *daemon)
+{
+    const struct config *config = daemon_config(daemon);
+    struct sign **signs = calloc(config->display_count, sizeof(struct sign *));
+    if (!signs)
+        return false;
+    for (size_t i = 0; i < config->display_count; i++)
+        signs[i] = daemon_sign(daemon, config->displays[i].name);
+    for (size_t old = 0; old < daemon->sign_count; old++) {
+        bool stays = false;
+        for (size_t i = 0; i < config->display_count; i++)
+            stays |= signs[i] == daemon->signs[old];
+        if (!stays)
+            sign_destroy(daemon->signs[old]);
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < config->display_count; i++) {
+        const struct display_config *display = &config->displays[i];
+        struct sign *sign = signs[i] ? signs[i] : make_sign(daemon, display);
+        if (signs[i] && !player_configure(sign->player, config, display, clock_now())) {
+            sign_destroy(sign);
+            sign = NULL;
+        }
+        if (sign)
+            signs[count++] = sign;
+    }
+    free(daemon->signs);
+    daemon->signs = signs;
+    daemon->sign_count = count;
+    return count == config->display_count;
+}
+
+static bool put_to_work(struct daemon *daemon, struct edition *edition)
+{
+    struct edition *old = daemon->edition;
+    const struct daemon_config *before = old ? &old->config->daemon : NULL;
+    const struct daemon_config *after = &edition->config->daemon;
+    if (old && !outputs_same(old->config, edition->config))
+        outputs_close(daemon);
+    if (before && strcmp(before->socket, after->socket) != 0)
+        log_warning("socket: a new path takes a restart");
+    daemon->edition = edition;
+    if (!before || before->simd != after->simd || before->threads != after->threads)
+        make_blender(daemon);
+    if (!old)
+        state_load(daemon->state);
+
+    bool ok = daemon->blender && arrange_signs(daemon);
+    for (size_t i = 0; ok && i < daemon->sign_count; i++)
+        for (struct screen *screen = daemon->signs[i]->screens; screen; screen = screen->next)
+            screen_fit(screen);
+    for (size_t i = 0; ok && i < edition->config->playlist_count; i++)
+        if (edition->feeds[i].listing)
+            on_listed(daemon, &edition->feeds[i]);
+    edition_destroy(old);
+    return ok && (daemon->display || outputs_open(daemon));
+}
+
+bool reload_first(struct daemon *daemon, struct config *config)
+{
+    take_report(daemon, &config->report);
+    struct edition *edition = edition_create(config, daemon->loader, on_listed, daemon);
+    return edition && put_to_work(daemon, edition);
+}
+
+void reload_begin(struct daemon *daemon)
+{
+    struct error error = {"out of memory"};
+    struct edition *edition = NULL;
+    tzset();
+    struct config *config = config_load(daemon->source);
+    if (config)
+        take_report(daemon, &config->report);
+    if (config && config->report.errors) {
+        error_set(&error, "%s", report_first_error(&config->report));
+        if (config->report.errors > 1)
+            error_set(&error, "%s (`status` lists %zu more)", error.text,
+                      config->report.errors - 1);
+        config_destroy(config);
+    } else if (config) {
+        edition = edition_create(config, daemon->loader, on_listed, daemon);
+    }
+    if (!edition) {
+        log_error("not reloaded; the old settings stay");
+        calls_reloaded(daemon, error.text);
+        return;
+    }
+    if (!daemon->next_edition)
+        daemon->reload_by = clock_now() + PATIENCE;
+    edition_destroy(daemon->next_edition);
+    daemon->next_edition = edition;
+    daemon_poke(daemon);
+}
+
+usec_t reload_update(struct daemon *daemon, usec_t now)
+{
+    struct edition *edition = daemon->next_edition;
+    if (!edition)
+        return FOREVER;
+    if (!edition_is_listed(edition) && now < daemon->reload_by)
+        return daemon->reload_by;
+    daemon->next_edition = NULL;
+    if (!put_to_work(daemon, edition)) {
+        /* Half a config cannot run; the service manager starts afresh. */
+        log_error("out of memory in a reload");
+        sd_event_exit(daemon->loop, 1);
+        return FOREVER;
+    }
+    log_info("reloaded");
+    server_broadcast(daemon->server, event_create("reloaded", now));
+    calls_reloaded(daemon, NULL);
+    return FOREVER;
+}

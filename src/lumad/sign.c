@@ -1,0 +1,207 @@
+#include "lumad/sign.h"
+
+#include <stdlib.h>
+#include <systemd/sd-daemon.h>
+
+#include "control/reply.h"
+#include "lumad/call.h"
+#include "lumad/playlog.h"
+#include "lumad/state.h"
+#include "util/log.h"
+
+void sign_announce(const struct sign *sign, json_t *event)
+{
+    if (*sign_name(sign))
+        json_object_set_new(event, "display", json_text(sign_name(sign)));
+    server_broadcast(sign->daemon->server, event);
+}
+
+static void announce(const struct sign *sign, enum show_event kind, usec_t time,
+                     const struct step *step, const char *error)
+{
+    static const char *const names[] = {
+        [SHOW_TRANSITION_START] = "transition-start",
+        [SHOW_HALFWAY] = "halfway",
+        [SHOW_TRANSITION_END] = "transition-end",
+        [SHOW_INTERRUPTED] = "transition-end",
+        [SHOW_SKIPPED] = "skipped",
+        [SHOW_PLAYLIST] = "playlist",
+        [SHOW_PAUSED] = "paused",
+        [SHOW_RESUMED] = "resumed",
+    };
+    json_t *event = event_create(names[kind], time);
+    if (step)
+        json_object_set_new(event, "scene", json_text(step->name));
+    if (error)
+        json_object_set_new(event, "error", json_text(error));
+    if (kind == SHOW_TRANSITION_START)
+        json_object_update_new(event, json_pack("{sosI}", "transition",
+                                                json_text(step->transition.name), "duration_ms",
+                                                (json_int_t)(step->transition.duration / MSEC)));
+    if (kind == SHOW_INTERRUPTED)
+        json_object_set_new(event, "interrupted", json_true());
+    if (kind == SHOW_PLAYLIST)
+        json_object_set_new(event, "playlist", json_text(sign->player->deck->playlist->name));
+    sign_announce(sign, event);
+}
+
+/* systemd reads the message line by line, so a name goes in as a JSON string. */
+static void notify_status(const struct step *step)
+{
+    json_t *name = json_text(step->name);
+    char *line = json_line(name);
+    if (line)
+        sd_notifyf(0, "STATUS=Showing %s", line);
+    free(line);
+    json_decref(name);
+}
+
+static void on_event(void *data, enum show_event kind, usec_t time, const struct step *step,
+                     const char *error)
+{
+    struct sign *sign = data;
+    struct daemon *daemon = sign->daemon;
+    const struct player *player = sign->player;
+    switch (kind) {
+    case SHOW_TRANSITION_START:
+        if (daemon->once && player->current.id && step->place.round != player->current.place.round)
+            sd_event_exit(daemon->loop, 0);
+        break;
+    case SHOW_INTERRUPTED:
+        for (struct screen *screen = sign->screens; screen; screen = screen->next)
+            screen_freeze(screen, daemon->loader, daemon->blender);
+        sign->stats.transitions++;
+        break;
+    case SHOW_TRANSITION_END:
+        sign->stats.transitions += player->current.id != 0;
+        notify_status(step);
+        if (player->visible && step == &player->incoming)
+            playlog_add(sign, step);
+        state_note(daemon->state, step->change || step->role != player->current.role);
+        break;
+    case SHOW_SKIPPED:
+        sign->stats.skipped++;
+        log_warning("skipped %s: %s", step->name, error);
+        break;
+    default:
+        break;
+    }
+    announce(sign, kind, time, step, error);
+}
+
+static void on_done(void *data, const struct change *change, const char *error)
+{
+    struct sign *sign = data;
+    if (change->kind == CHANGE_PLAY)
+        state_note(sign->daemon->state, true);
+    calls_change_done(sign->daemon, change, error);
+}
+
+struct sign *sign_create(struct daemon *daemon, const struct display_config *config, uint64_t seed)
+{
+    static const struct player_listener listener = {on_event, on_done};
+    struct sign *sign = calloc(1, sizeof(*sign));
+    if (!sign)
+        return NULL;
+    sign->daemon = daemon;
+    sign->powered = true;
+    sign->player = player_create(daemon_config(daemon), config, seed, &listener, sign, clock_now());
+    sign->screens = sign->player ? screen_create(sign) : NULL;
+    if (!sign->screens) {
+        sign_destroy(sign);
+        return NULL;
+    }
+    return sign;
+}
+
+void sign_destroy(struct sign *sign)
+{
+    if (!sign)
+        return;
+    for (struct screen *screen; (screen = sign->screens);) {
+        sign->screens = screen->next;
+        screen_destroy(screen);
+    }
+    cued_drop_all(&sign->cues);
+    player_destroy(sign->player);
+    free(sign);
+}
+
+static void tell_frame(struct sign *sign)
+{
+    usec_t frame = 0;
+    for (const struct screen *screen = sign->screens; screen; screen = screen->next)
+        if (screen->output)
+            frame = MAX_OF(frame, screen_period(screen));
+    player_set_frame(sign->player, frame, clock_now());
+}
+
+void sign_add_output(struct sign *sign, struct output *output)
+{
+    struct screen **link = &sign->screens;
+    while (*link && (*link)->output)
+        link = &(*link)->next;
+    if (!*link)
+        *link = screen_create(sign);
+    if (*link)
+        screen_set_output(*link, output);
+    if (!*link || !(*link)->renderer)
+        log_error("%s: out of memory", output->connector);
+    tell_frame(sign);
+}
+
+void sign_remove_screen(struct sign *sign, struct screen *screen)
+{
+    if (sign->screens->next) {
+        struct screen **link = &sign->screens;
+        while (*link != screen)
+            link = &(*link)->next;
+        *link = screen->next;
+        screen_destroy(screen);
+    } else {
+        screen_set_output(screen, NULL);
+    }
+    tell_frame(sign);
+}
+
+static bool land(struct sign *sign, usec_t now)
+{
+    usec_t time = 0;
+    if (!player_moving(sign->player))
+        return false;
+    for (const struct screen *screen = sign->screens; screen; screen = screen->next) {
+        if (!screen_has_landed(screen))
+            return false;
+        time = MAX_OF(time, screen->drawn_mark == sign->player->mark ? screen->shown_at : now);
+    }
+    player_landed(sign->player, sign->player->mark, time, now);
+    return true;
+}
+
+/* With --once, a playlist that has no second slide has had its round. */
+static void end_lone_round(const struct sign *sign)
+{
+    const struct player *player = sign->player;
+    if (player->phase == PHASE_STILL && player->current.id && !player->upcoming.id)
+        sd_event_exit(sign->daemon->loop, player->current.role == ROLE_FALLBACK);
+}
+
+usec_t sign_update(struct sign *sign, struct moment at)
+{
+    struct daemon *daemon = sign->daemon;
+    do {
+        player_advance(sign->player, at);
+        for (struct screen *screen = sign->screens; screen; screen = screen->next)
+            props_update(screen, daemon->loader, at.now);
+    } while (props_report(sign, at.now) || land(sign, at.now));
+    if (daemon->once)
+        end_lone_round(sign);
+
+    usec_t deadline = player_deadline(sign->player, at);
+    for (struct screen *screen = sign->screens; screen; screen = screen->next) {
+        screen_draw(screen, daemon->blender, clock_now());
+        usec_t retry_at = screen->props[PROPS_CURRENT].retry_at;
+        deadline = MIN_OF(deadline, MIN_OF(screen->present_at, retry_at ? retry_at : FOREVER));
+    }
+    return deadline;
+}

@@ -1,0 +1,111 @@
+/* `status` and `stats`. */
+#include <math.h>
+
+#include "control/reply.h"
+#include "lumad/call.h"
+
+static const char *state_of(const struct sign *sign)
+{
+    const struct player *player = sign->player;
+    bool shown = false;
+    for (const struct screen *screen = sign->screens; screen; screen = screen->next)
+        shown |= screen->has_shown;
+    if (sign->daemon->lent)
+        return "released";
+    if (!sign->powered)
+        return "off";
+    if (!player->visible)
+        return "no-display";
+    if (!shown || !player->current.id)
+        return "starting";
+    return player_moving(player)           ? "transition"
+           : player->phase == PHASE_CLOSED ? "covered"
+                                           : "showing";
+}
+
+static json_t *describe_screen(const struct screen *screen)
+{
+    const struct output *output = &screen->last_output;
+    if (!output->backend)
+        return json_null();
+    return json_pack("{sssosisisfsi}", "backend", output->backend, "connector",
+                     json_text(output->connector), "width", output->size.width, "height",
+                     output->size.height, "refresh_hz", round(output->refresh_hz * 100) / 100,
+                     "rotate", screen->viewport.rotate);
+}
+
+static json_t *describe_sign(const struct sign *sign, struct moment at)
+{
+    static const char *const modes[] = {"auto", "on", "off"};
+    const struct player *player = sign->player;
+    const struct step *step = player->incoming.lost ? &player->current : player_latest(player);
+    const struct deck *deck = player->deck;
+    size_t index = step->place.deck == deck && step->role != ROLE_FALLBACK
+                       ? deck_find(deck, step->place.id)
+                       : NO_SLIDE;
+    size_t number = index == NO_SLIDE ? 0 : deck_count_before(deck, index, at.wall) + 1;
+    usec_t remaining = step->id ? player_remaining(player, at) : FOREVER;
+    json_t *outputs = json_array();
+    for (const struct screen *screen = sign->screens; screen; screen = screen->next)
+        if (screen->output)
+            json_array_append_new(outputs, describe_screen(screen));
+    return json_pack("{sssbsososIsIsosssisoso}", "state", state_of(sign), "paused", player->paused,
+                     "scene", json_text(step->id ? step->name : NULL), "playlist",
+                     json_text(deck->playlist->name), "index", (json_int_t)number, "count",
+                     (json_int_t)deck_count_before(deck, deck->listing.count, at.wall),
+                     "remaining_ms",
+                     remaining == FOREVER ? json_null() : json_integer(remaining / MSEC), "power",
+                     modes[sign->power_mode], "queued", (int)player->queued, "display",
+                     describe_screen(sign->screens), "outputs", outputs);
+}
+
+void query_status(struct call *call, struct sign **signs, size_t count)
+{
+    struct daemon *daemon = call->daemon;
+    const struct config *config = daemon_config(daemon);
+    struct moment at = moment_now();
+    json_t *playlists = json_array();
+    for (size_t i = 0; i < config->playlist_count; i++)
+        json_array_append_new(playlists, json_text(config->playlists[i].name));
+    json_object_update_new(call->reply, describe_sign(signs[0], at));
+    json_object_update_new(call->reply, json_pack("{sosssssO}", "playlists", playlists, "simd",
+                                                  simd_name(blender_simd(daemon->blender)), "clock",
+                                                  trust_name(trust_level(&daemon->trust, at.now)),
+                                                  "errors", daemon->errors));
+    if (*sign_name(signs[0]) || count > 1) {
+        json_t *displays = json_array();
+        for (size_t i = 0; i < count; i++) {
+            json_t *display = json_pack("{so}", "name", json_text(sign_name(signs[i])));
+            json_object_update_new(display, describe_sign(signs[i], at));
+            json_array_append_new(displays, display);
+        }
+        json_object_set_new(call->reply, "displays", displays);
+    }
+    call_end(call, NULL);
+}
+
+void query_stats(struct call *call, struct sign **signs, size_t count)
+{
+    struct stats sum = {0};
+    int refreshes = 1;
+    for (size_t i = 0; i < count; i++) {
+        const struct stats *stats = &signs[i]->stats;
+        sum.frames += stats->frames;
+        sum.missed += stats->missed;
+        sum.transitions += stats->transitions;
+        sum.skipped += stats->skipped;
+        sum.blends += stats->blends;
+        sum.blend_sum += stats->blend_sum;
+        sum.blend_max = MAX_OF(sum.blend_max, stats->blend_max);
+        for (const struct screen *screen = signs[i]->screens; screen; screen = screen->next)
+            refreshes = MAX_OF(refreshes, pace_refreshes(&screen->pace));
+    }
+    json_object_update_new(
+        call->reply,
+        json_pack("{sIsIsIsIsfsfsi}", "frames", (json_int_t)sum.frames, "missed",
+                  (json_int_t)sum.missed, "transitions", (json_int_t)sum.transitions, "skipped",
+                  (json_int_t)sum.skipped, "blend_ms_avg",
+                  (double)sum.blend_sum / MSEC / (double)MAX_OF(sum.blends, 1), "blend_ms_max",
+                  (double)sum.blend_max / MSEC, "refreshes_per_frame", refreshes));
+    call_end(call, NULL);
+}

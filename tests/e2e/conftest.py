@@ -1,0 +1,34 @@
+import contextlib
+
+import pytest
+
+pytest.register_assert_rewrite("signs")
+
+from signs import BLUE, GREEN, RED, Sign, solid  # noqa: E402
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts a daemon in the test's folder, and stops it afterwards."""
+    with contextlib.ExitStack() as stack:
+        def start_sign(*args, **options):
+            sign = Sign(tmp_path, *args, **options)
+            stack.callback(sign.private.cleanup)
+            stack.callback(lambda: print(sign.log))
+            stack.callback(sign.stop)
+            return sign
+        yield start_sign
+
+
+@pytest.fixture
+def slides(tmp_path):
+    """A folder with 1.png in red, 2.png in green and 3.png in blue."""
+    for number, color in enumerate([RED, GREEN, BLUE], 1):
+        solid(tmp_path / f"slides/{number}.png", color)
+    return tmp_path / "slides"
+
+
+@pytest.fixture
+def sign(start, slides):
+    """Rests on the first slide, and records its frames."""
+    return start(slides, "--hold", "forever", "--duration", "100ms", record=True)

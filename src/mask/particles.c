@@ -117,8 +117,9 @@ static int sift(const struct growth *growth, struct box box, int count, float *l
     return kept;
 }
 
-static void leaf_times(const struct growth *growth, struct rect tile, int count,
-                       float *restrict times)
+/* Returns the number of pixels. */
+static int leaf_times(const struct growth *growth, struct rect tile, int count,
+                      float *restrict times)
 {
     float xs[LEAF_PIXELS], ys[LEAF_PIXELS];
     int pixels = 0;
@@ -137,14 +138,15 @@ static void leaf_times(const struct growth *growth, struct rect tile, int count,
             times[i] = MIN_OF(times[i], time);
         }
     }
+    return pixels;
 }
 
 static void visit_leaf(struct growth *growth, struct rect tile, int count)
 {
     float times[LEAF_PIXELS];
-    leaf_times(growth, tile, count, times);
+    int pixels = leaf_times(growth, tile, count, times);
     if (!growth->drawing) {
-        for (int i = 0; i < tile.width * tile.height; i++) {
+        for (int i = 0; i < pixels; i++) {
             growth->first = MIN_OF(growth->first, times[i]);
             growth->last = MAX_OF(growth->last, times[i]);
         }

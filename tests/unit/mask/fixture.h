@@ -25,6 +25,6 @@ double share_up_to(struct plane plane, double progress);
     assert_float_equal((double)(value), (double)(expected), (double)(tolerance))
 
 /* Visits every pixel. It has the name that clang-format lays out as a loop. */
-#define foreach(x, y, size)                     \
-    for (int y = 0; (y) < (size).height; (y)++) \
-        for (int x = 0; (x) < (size).width; (x)++)
+#define foreach(x, y, size)                      \
+    for (int(y) = 0; (y) < (size).height; (y)++) \
+        for (int(x) = 0; (x) < (size).width; (x)++)

@@ -57,12 +57,12 @@ static void cache_trim(struct loader *loader)
     size_t bytes = 0;
     int count = 0;
     struct asset *asset, *next;
-    TAILQ_FOREACH(asset, &loader->assets, link)
-    if (asset->kind == KIND_SNAPSHOT && asset->block)
-        bytes += asset->block->size;
+    foreach (asset, &loader->assets)
+        if (asset->kind == KIND_SNAPSHOT && asset->block)
+            bytes += asset->block->size;
     for (asset = TAILQ_FIRST(&loader->assets); asset; asset = next) {
         next = TAILQ_NEXT(asset, link);
-        if (asset->references > 0)
+        if (asset->references > 0 || !asset->block)
             continue;
         bytes += asset->block->size;
         if (++count > 1 && (bytes > CACHE_BYTES || count > CACHE_MASKS))
@@ -81,9 +81,10 @@ void assets_finish(struct loader *loader)
 struct block *assets_find_block(struct loader *loader, const void *pixels)
 {
     struct asset *asset;
-    TAILQ_FOREACH(asset, &loader->assets, link)
-    if (asset->block && (uintptr_t)pixels - (uintptr_t)asset->block->payload < asset->block->size)
-        return asset->block;
+    foreach (asset, &loader->assets)
+        if (asset->block &&
+            (uintptr_t)pixels - (uintptr_t)asset->block->payload < asset->block->size)
+            return asset->block;
     return NULL;
 }
 
@@ -108,11 +109,11 @@ static struct asset *asset_find(struct loader *loader, enum asset_kind kind, con
                                 size_t size, uint64_t stamp, const struct viewport *viewport)
 {
     struct asset *asset;
-    TAILQ_FOREACH(asset, &loader->assets, link)
-    if (asset->shared && asset->kind == kind && (kind == KIND_MASK || asset->stamp == stamp) &&
-        memcmp(&asset->viewport, viewport, sizeof(*viewport)) == 0 &&
-        memcmp((const void *)&asset->spec, spec, size) == 0)
-        return asset;
+    foreach (asset, &loader->assets)
+        if (asset->shared && asset->kind == kind && (kind == KIND_MASK || asset->stamp == stamp) &&
+            memcmp(&asset->viewport, viewport, sizeof(*viewport)) == 0 &&
+            memcmp((const void *)&asset->spec, spec, size) == 0)
+            return asset;
     return NULL;
 }
 
@@ -129,8 +130,8 @@ static int count_descriptors(struct loader *loader, bool passed)
 {
     int count = 0;
     struct asset *asset;
-    TAILQ_FOREACH(asset, &loader->assets, link)
-    count += passed ? asset->fd >= 0 : asset->block != NULL;
+    foreach (asset, &loader->assets)
+        count += passed ? asset->fd >= 0 : asset->block != NULL;
     return count;
 }
 

@@ -56,7 +56,11 @@ void block_unref(struct block *block)
     if (!block || --block->references > 0)
         return;
     munmap(block->payload - PAYLOAD_OFFSET, PAYLOAD_OFFSET + block->size);
-    close(block->fd);
+    /* The last close gives the pages back, one by one. */
+    if (block->size > 1 << 20)
+        close_aside(block->fd);
+    else
+        close(block->fd);
     free(block);
 }
 

@@ -19,5 +19,5 @@ struct block *block_create(size_t size);
 struct block *block_ref(struct block *block);
 void block_unref(struct block *block);
 
-/* Closes in a thread of its own: closing inotify takes milliseconds, and a FUSE file can hang. */
+/* Closes in a thread of its own: inotify and large blocks take milliseconds, and FUSE can hang. */
 void close_aside(int fd);

@@ -133,6 +133,13 @@ static void job_map_slice(struct job *job)
         job_end(job);
 }
 
+/* Where this fails the tick tries again, so that no zombie is left. */
+static bool job_follow(struct job *job)
+{
+    return sd_event_add_child(job->loader->loop, &job->child, job->pid, WEXITED, on_child, job) >=
+           0;
+}
+
 static void job_run(struct job *job)
 {
     struct loader *loader = job->loader;
@@ -145,8 +152,7 @@ static void job_run(struct job *job)
     free(job->request);
     job->request = NULL;
     job->state = JOB_RUNNING;
-    /* A child that is left without a source is reaped by the tick. */
-    if (sd_event_add_child(loader->loop, &job->child, job->pid, WEXITED, on_child, job) < 0)
+    if (!job_follow(job))
         job_fail(job, "cannot start the loader: out of memory or descriptors");
     if (sd_event_source_get_enabled(loader->tick, NULL) <= 0)
         timer_set(loader->tick, TICK);
@@ -161,8 +167,7 @@ static bool job_hopeless(const struct job *job)
 {
     int all = 0, near[COUNT_OF(stuck_limits)] = {0};
     const struct job *other;
-    TAILQ_FOREACH(other, &job->loader->jobs, link)
-    {
+    foreach (other, &job->loader->jobs) {
         if (!job_stuck(other))
             continue;
         all++;
@@ -171,7 +176,8 @@ static bool job_hopeless(const struct job *job)
                 ++near[i] == stuck_limits[i])
                 return true;
     }
-    return all >= LOADER_CHILD_LIMIT;
+    /* Where a first scan will hang is not known, so scans leave half of the room to slides. */
+    return all >= (job->kind == REQUEST_SCAN ? LOADER_CHILD_LIMIT / 2 : LOADER_CHILD_LIMIT);
 }
 
 /* One step a turn, and by a timer: a deferred source would starve others of its priority. */
@@ -181,8 +187,7 @@ static int on_pump(sd_event_source *source, uint64_t now, void *data)
     struct loader *loader = data;
     struct job *job, *next = NULL, *mapping = NULL;
     int children = 0, stuck = 0, weight = 0;
-    TAILQ_FOREACH(job, &loader->jobs, link)
-    {
+    foreach (job, &loader->jobs) {
         children += job->state == JOB_RUNNING || job->state == JOB_KILLED;
         stuck += job_stuck(job);
         if (job->state == JOB_RUNNING && job->idle == 0)
@@ -230,17 +235,16 @@ static int on_tick(sd_event_source *source, uint64_t now, void *data)
     (void)source, (void)now;
     struct loader *loader = data;
     bool again = false;
-    for (struct job *job = TAILQ_FIRST(&loader->jobs), *next; job; job = next) {
-        next = TAILQ_NEXT(job, link);
+    struct job *job;
+    foreach (job, &loader->jobs) {
         if (job->state == JOB_RUNNING) {
             usec_t used = process_time(job->pid);
             job->idle = used == job->used ? job->idle + TICK : 0;
             job->used = used;
         } else if (job->state != JOB_KILLED) {
             continue;
-        } else if (!job->child && waitpid(job->pid, NULL, WNOHANG) != 0) {
-            job_free(job);
-            continue;
+        } else if (!job->child) {
+            job_follow(job);
         }
         job->age += TICK;
         again |= !job_stuck(job) || !job->child;
@@ -249,13 +253,12 @@ static int on_tick(sd_event_source *source, uint64_t now, void *data)
         timer_set(loader->tick, TICK);
     timer_set(loader->pump, 0);
 
-    /* From the start each time, since a callback may cancel any job. */
-    for (struct job *job = TAILQ_FIRST(&loader->jobs); job;) {
-        bool overdue = job_overdue(job);
-        if (overdue)
-            job_end(job);
-        job = overdue ? TAILQ_FIRST(&loader->jobs) : TAILQ_NEXT(job, link);
-    }
+    /* One a tick, since its callback may cancel any other. */
+    foreach (job, &loader->jobs)
+        if (job_overdue(job))
+            break;
+    if (job)
+        job_end(job);
     return 0;
 }
 
@@ -302,12 +305,14 @@ struct job *job_start(struct loader *loader, struct request *request, size_t ext
     return job;
 }
 
+/* Only the oldest few, or each mount on the machine would add to the pile. */
 void jobs_forgive(struct loader *loader)
 {
+    int left = LOADER_CHILD_LIMIT / 4;
     struct job *job;
-    TAILQ_FOREACH(job, &loader->jobs, link)
-    if (job_stuck(job))
-        memset(job->places, 0, sizeof(job->places));
+    foreach (job, &loader->jobs)
+        if (job_stuck(job) && left-- > 0)
+            memset(job->places, 0, sizeof(job->places));
 }
 
 bool jobs_init(struct loader *loader)

@@ -7,6 +7,9 @@
 #include "loader/loader.h"
 #include "protocol.h"
 
+/* Under a name that clang-format knows for a loop. */
+#define foreach(item, list) TAILQ_FOREACH(item, list, link)
+
 struct job;
 
 struct loader {

@@ -148,7 +148,9 @@ bool run_scan(struct task *task)
     setlocale(LC_CTYPE, "C.UTF-8");
 
     struct source_report *reports = calloc(request->scan.sources + 1, sizeof(*reports));
-    struct scan scan = {.inotify = request->inputs[INPUT_INOTIFY], .starved = !reports};
+    if (!reports)
+        return error_set(&task->reply.error, "out of memory");
+    struct scan scan = {.inotify = request->inputs[INPUT_INOTIFY]};
     for (uint32_t i = 0; i < request->scan.sources && !scan.starved; i++) {
         const char *scene = sources[i].scene ? strings + sources[i].scene : NULL;
         const char *path = sources[i].path ? strings + sources[i].path : NULL;

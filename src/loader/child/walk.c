@@ -42,6 +42,15 @@ static void report_unreachable(struct scan *scan, int cause)
     scan_again(scan, SLOW_RESCAN);
 }
 
+/* Inside a source things may vanish or be private; any other failure is the drive's. */
+static void report_below(struct scan *scan, int cause)
+{
+    if (cause == EACCES)
+        report(scan, strerror(cause));
+    else if (cause != ENOENT && cause != ENOTDIR)
+        report_unreachable(scan, cause);
+}
+
 static bool within_limits(struct scan *scan, size_t more_files)
 {
     char *problem = scan->report->problem;
@@ -157,10 +166,8 @@ static void walk_folder(struct scan *scan, const struct trail *trail, const char
     int failure = read_folder(scan, pattern, &offsets, &text);
     if (failure && length <= scan->base)
         report_unreachable(scan, failure);
-    else if (failure == EACCES)
-        report(scan, strerror(failure));
-    else if (failure && failure != ENOENT && failure != ENOTDIR)
-        report_unreachable(scan, failure);
+    else if (failure)
+        report_below(scan, failure);
 
     for (size_t i = 0; i < offsets.count && within_limits(scan, 0); i++) {
         const char *item = (char *)text.items + ((uint32_t *)offsets.items)[i];
@@ -204,10 +211,8 @@ static void walk_entry(struct scan *scan, const struct trail *trail, bool maybe_
         notice_path(scan, scan->path);
     if (stat(scan->path, &status) == 0 || (errno == ELOOP && lstat(scan->path, &status) == 0))
         walk_found(scan, trail, &status);
-    else if (errno == EACCES)
-        report(scan, strerror(errno));
-    else if (errno != ENOENT && errno != ENOTDIR)
-        report_unreachable(scan, errno);
+    else
+        report_below(scan, errno);
 }
 
 /* Appends the parts of `rest` up to the first that is a pattern and no existing name. */

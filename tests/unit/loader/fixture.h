@@ -26,12 +26,15 @@ int fixture_teardown(void **state);
 /* Replaces the loader. */
 void use_loader(const char *program, struct loader_limits limits);
 
-#define RUN_UNTIL(condition)                                            \
-    for (usec_t deadline = clock_now() + 120 * SECOND; !(condition);) { \
-        if (clock_now() > deadline)                                     \
-            fail_msg("never happened: %s", #condition);                 \
-        sd_event_run(fix.loop, 20 * MSEC);                              \
-    }
+#define RUN_UNTIL(condition)                                \
+    do {                                                    \
+        usec_t deadline = clock_now() + 120 * SECOND;       \
+        while (!(condition)) {                              \
+            if (clock_now() > deadline)                     \
+                fail_msg("never happened: %s", #condition); \
+            sd_event_run(fix.loop, 20 * MSEC);              \
+        }                                                   \
+    } while (0)
 
 /* Says why, and skips the test. */
 #define SKIP_BECAUSE(reason)                                  \

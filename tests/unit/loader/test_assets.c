@@ -180,6 +180,34 @@ static void what_is_no_file_is_refused(void **state)
     asset_unref(again);
 }
 
+/* Fontconfig, pango and librsvg read many files and start threads. */
+static void libraries_work_in_confinement(void **state)
+{
+    (void)state;
+    if (!WITH_LIBRARIES)
+        SKIP_BECAUSE("built without text or gdk-pixbuf");
+    static struct slide_spec spec = {
+        .fit = FIT_STRETCH, .has_text_color = true, .text_color = 0xffffff, .text = "H"};
+    write_file("a.svg",
+               "<svg xmlns='http://www.w3.org/2000/svg' width='70' height='45'>"
+               "<filter id='b'><feGaussianBlur stdDeviation='1'/></filter>"
+               "<rect x='-20' y='-20' width='120' height='90' fill='red' filter='url(#b)'/>"
+               "</svg>");
+    snprintf(spec.image, sizeof(spec.image), "%s", in_folder("a.svg"));
+    struct viewport viewport = viewport_plain((struct size){280, 180});
+    struct asset *asset = asset_slide(fix.loader, &spec, 0, -1, &viewport);
+    if (!asset_wait(asset))
+        fail_msg("%s", asset_error(asset));
+    int red = 0, white = 0;
+    for (int i = 0; i < 280 * 180; i++) {
+        uint32_t pixel = asset_picture(asset).frame.pixels[i];
+        red += (pixel & 0x80ffff) == 0x800000;
+        white += pixel == 0xffffffff;
+    }
+    assert_true(red > 10000 && white > 20);
+    asset_unref(asset);
+}
+
 /* Asks, waits and lets go. Returns whether the mask was in the cache. */
 static bool use_mask(int seed, struct size size)
 {
@@ -327,6 +355,7 @@ int main(void)
         FIXTURE_TEST(a_ready_slide_takes_no_page_fault),
         FIXTURE_TEST(a_descriptor_stands_in_for_the_path),
         FIXTURE_TEST(what_is_no_file_is_refused),
+        FIXTURE_TEST(libraries_work_in_confinement),
         FIXTURE_TEST(the_cache_drops_the_least_recent_mask),
         FIXTURE_TEST(a_file_mask_follows_its_file),
         FIXTURE_TEST(a_screenshot_is_the_screen_upright),

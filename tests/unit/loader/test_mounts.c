@@ -14,7 +14,9 @@ static bool may_mount;
 static bool write_setting(const char *path, const char *text)
 {
     FILE *file = fopen(path, "we");
-    return file && (fputs(text, file) >= 0) & (fclose(file) == 0);
+    if (file)
+        fputs(text, file);
+    return file && fclose(file) == 0;
 }
 
 static bool enter_namespace(void)

@@ -62,20 +62,16 @@ struct blender *blender_create(enum simd simd, int threads, struct error *error)
     threads = threads > 0 ? MIN_OF(threads, THREADS_LIMIT) : auto_threads();
     size_t bytes = (COLOR_LINES + threads) * sizeof(struct workspace);
     struct blender *blender = calloc(1, sizeof(*blender));
-    if (!blender || !(blender->workspaces = aligned_alloc(_Alignof(struct workspace), bytes))) {
+    if (!blender || !(blender->workspaces = aligned_alloc(_Alignof(struct workspace), bytes)) ||
+        !(blender->pool = pool_create(threads))) {
         error_set(error, "out of memory");
-        free(blender);
+        blender_destroy(blender);
         return NULL;
     }
     /* Now, so that no frame takes the page faults. */
     explicit_bzero(blender->workspaces, bytes);
     blender->simd = simd == SIMD_AUTO ? best_simd() : simd;
     blender->kernels = kernels_for(blender->simd);
-    blender->pool = pool_create(threads, error);
-    if (!blender->pool) {
-        blender_destroy(blender);
-        return NULL;
-    }
     return blender;
 }
 

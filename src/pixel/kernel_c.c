@@ -44,7 +44,9 @@ ALWAYS_INLINE void blend_tile(enum operation operation, const struct constants *
  */
 ALWAYS_INLINE uint32_t pack_channel(struct pixel_channel channel, uint32_t value, unsigned dither)
 {
-    if (channel.bits >= 8)
+    if (channel.bits == 8)
+        return value << channel.shift;
+    if (channel.bits > 8)
         return value * 0x01010101U >> (32 - channel.bits) << channel.shift;
     unsigned lost = 8 - channel.bits;
     return (value - (value >> channel.bits) + (dither << lost >> 4)) >> lost << channel.shift;
@@ -53,20 +55,32 @@ ALWAYS_INLINE uint32_t pack_channel(struct pixel_channel channel, uint32_t value
 ALWAYS_INLINE void pack_as(struct pixel_format format, const uint32_t *from, uint8_t *to, int count,
                            int y)
 {
-    uint8_t tile[TILE_WIDTH * 4 + 4];
+    uint32_t packed[TILE_WIDTH];
     for (int x = 0; x < count; x++) {
         unsigned dither = dither_matrix[y & 3][x & 3];
-        uint32_t pixel = pack_channel(format.red, from[x] >> 16 & 0xff, dither) |
-                         pack_channel(format.green, from[x] >> 8 & 0xff, dither) |
-                         pack_channel(format.blue, from[x] & 0xff, dither);
-        memcpy(tile + x * format.bytes, &pixel, sizeof(pixel));
+        packed[x] = pack_channel(format.red, from[x] >> 16 & 0xff, dither) |
+                    pack_channel(format.green, from[x] >> 8 & 0xff, dither) |
+                    pack_channel(format.blue, from[x] & 0xff, dither);
     }
-    memcpy(to, tile, (size_t)count * format.bytes);
+    /* Gathered first, so that the target sees a few wide stores. */
+    uint8_t bytes[sizeof(packed)];
+    for (int x = 0; x < count; x++)
+        memcpy(bytes + x * format.bytes, &packed[x], sizeof(packed[x]));
+    memcpy(to, bytes, (size_t)count * format.bytes);
 }
 
 void pack_pixels(struct pixel_format format, const uint32_t *from, uint8_t *to, int count, int y)
 {
-    pack_as(format, from, to, count, y);
+    /* The usual orders of whole bytes get loops of their own, in which the rest is constant. */
+    struct pixel_channel red = {format.red.shift, 8}, green = {format.green.shift, 8},
+                         blue = {format.blue.shift, 8};
+    if (count < TILE_WIDTH || format.red.bits != 8 || format.green.bits != 8 ||
+        format.blue.bits != 8)
+        pack_as(format, from, to, count, y);
+    else if (format.bytes == 3)
+        pack_as((struct pixel_format){3, red, green, blue}, from, to, TILE_WIDTH, y);
+    else
+        pack_as((struct pixel_format){4, red, green, blue}, from, to, TILE_WIDTH, y);
 }
 
 struct dither {

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/log.h"
+
 /* The default of 8 MB would be a large part of a small board's commit limit. */
 #define STACK_BYTES ((size_t)256 * 1024)
 
@@ -68,22 +70,18 @@ static int start_threads(struct pool *pool, int count)
     return failure;
 }
 
-struct pool *pool_create(int threads, struct error *error)
+struct pool *pool_create(int threads)
 {
     struct pool *pool = calloc(1, sizeof(*pool));
-    if (!pool) {
-        error_set(error, "out of memory");
+    if (!pool)
         return NULL;
-    }
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->wake, NULL);
     pthread_cond_init(&pool->done, NULL);
     int failure = start_threads(pool, threads - 1);
-    if (failure) {
-        error_set(error, "cannot start %d threads: %s", threads, strerror(failure));
-        pool_destroy(pool);
-        return NULL;
-    }
+    if (failure)
+        log_warning("drawing on %d of %d threads: %s", pool->started + 1, threads,
+                    strerror(failure));
     return pool;
 }
 

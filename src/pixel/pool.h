@@ -10,8 +10,9 @@ typedef void pool_fn(const void *job, int band, int worker);
 
 struct pool;
 
-/* `threads` counts the caller. The others block every signal. */
-struct pool *pool_create(int threads, struct error *error);
+/* `threads` counts the caller. The others block every signal; it does without any that cannot
+ * start. */
+struct pool *pool_create(int threads);
 void pool_destroy(struct pool *pool);
 
 /*

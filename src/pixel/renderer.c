@@ -74,15 +74,14 @@ static uint64_t all_if_same(const struct picture *a, const struct picture *b)
     return picture_same(a, b) ? UINT64_MAX : 0;
 }
 
-/* Marks the tiles in which two frames may differ, and counts them. */
-static int compare(const struct record *old, const struct record *new, struct tile_grid grid,
-                   uint64_t *differ)
+/* Marks the tiles in which two frames may differ. */
+static void compare(const struct record *old, const struct record *new, struct tile_grid grid,
+                    uint64_t *differ)
 {
     struct tile_group before = {all_if_same(&new->before, &old->before),
                                 all_if_same(&new->before, &old->after)};
     struct tile_group after = {all_if_same(&new->after, &old->before),
                                all_if_same(&new->after, &old->after)};
-    int count = 0;
     for (int row = 0, at = 0; row < grid.rows; row++)
         for (int group = 0; group < grid.groups; group++, at++) {
             struct tile_group was = old->shows[at], is = new->shows[at];
@@ -90,8 +89,15 @@ static int compare(const struct record *old, const struct record *new, struct ti
                 (is.before & ((was.before & before.before) | (was.after & before.after))) |
                 (is.after & ((was.before & after.before) | (was.after & after.after)));
             differ[at] = ~same & tile_grid_bits(grid, group);
-            count += differ[at] ? __builtin_popcountll(differ[at]) : 0;
         }
+}
+
+static int count_tiles(const uint64_t *tiles, struct tile_grid grid)
+{
+    int count = 0;
+    for (int at = 0; at < grid.rows * grid.groups; at++)
+        if (tiles[at])
+            count += __builtin_popcountll(tiles[at]);
     return count;
 }
 
@@ -115,7 +121,8 @@ void renderer_draw(struct renderer *renderer, struct blender *blender, const str
     struct record *old = &renderer->records[to->bytes != renderer->records[0].surface.bytes];
     if (!surface_same(&old->surface, to))
         memset(old->shows, 0, (size_t)grid.rows * grid.groups * sizeof(*old->shows));
-    int stale = compare(old, &new, grid, renderer->tiles);
+    compare(old, &new, grid, renderer->tiles);
+    int stale = count_tiles(renderer->tiles, grid);
     if (stale > 0)
         blender_paint(blender, (struct paint_job){&recipe, to, new.shows, .stale = renderer->tiles},
                       stale);

@@ -1,0 +1,11 @@
+# The peers are linked into the benchmark only.
+bench_pixman = dependency('pixman-1', required: false, include_type: 'system')
+bench_libyuv = cc.find_library('yuv', has_headers: 'libyuv.h', required: false)
+if bench_pixman.found() and bench_libyuv.found()
+  executable('lumad-bench', 'frames.c', 'peers.c',
+    dependencies: [config_dep, mask_dep, bench_pixman, bench_libyuv],
+  )
+endif
+
+# run.py runs every program whose name starts with lumad-bench- as a section of its own.
+executable('lumad-bench-masks', 'masks.c', dependencies: [config_dep, mask_dep])

@@ -131,29 +131,3 @@ bool container_check_bmp(struct source *source, struct excerpt *excerpt, struct 
     }
     return true;
 }
-
-bool container_check_heif(struct source *source, struct excerpt *excerpt, struct error *error)
-{
-    (void)excerpt;
-    struct {
-        uint32_t size;
-        char name[4];
-    } box;
-    bool described = false, filled = false;
-    /* Some phones append data of their own, which is no box. */
-    for (int64_t at = 0; !(described && filled) && at < source->bytes;) {
-        uint64_t wide = 0;
-        if (!source_read_at(source, at, &box, sizeof(box)) ||
-            (be32toh(box.size) == 1 && !source_read_at(source, at + 8, &wide, sizeof(wide))))
-            return error_set(error, SOURCE_TRUNCATED);
-        uint64_t size = be32toh(box.size) == 1 ? be64toh(wide) : be32toh(box.size);
-        if (size > (uint64_t)(source->bytes - at))
-            return error_set(error, SOURCE_TRUNCATED);
-        if (size < sizeof(box))
-            break;
-        described |= memcmp(box.name, "meta", 4) == 0;
-        filled |= memcmp(box.name, "mdat", 4) == 0;
-        at += (int64_t)size;
-    }
-    return true;
-}

@@ -11,10 +11,13 @@
 #include "orient.h"
 
 /*
- * Scaling in the DCT is a box filter, so it stops short of the final size by at least this much
- * and leaves the rest to a filter that does not alias.
+ * Scaling in the DCT is a box filter, which aliases, so it leaves at least HEADROOM to the scaler.
+ * Past the size of a 4K screen a picture is taken for a photo, which has no sharp lines to alias
+ * and costs the most to decode.
  */
-#define HEADROOM 1.3
+#define HEADROOM 2.0
+#define PHOTO_HEADROOM 1.3
+#define PHOTO_PIXELS 9e6
 
 struct jpeg {
     struct jpeg_decompress_struct info; /* first, so that callbacks find the rest */
@@ -107,6 +110,17 @@ static bool open_jpeg(struct source *source, struct error *error)
     return source_set_size(source, jpeg->info.image_width, jpeg->info.image_height, error);
 }
 
+/* Only halvings have SIMD code. */
+static unsigned choose_divisor(const struct jpeg_decompress_struct *info, double scale)
+{
+    /* At an eighth, colour that is subsampled along one axis alone comes out in blocks. */
+    unsigned divisor = 1, most = info->max_h_samp_factor == info->max_v_samp_factor ? 8 : 4;
+    bool photo = (double)info->image_width * info->image_height > PHOTO_PIXELS;
+    while (divisor < most && scale * divisor * 2 * (photo ? PHOTO_HEADROOM : HEADROOM) <= 1)
+        divisor *= 2;
+    return divisor;
+}
+
 static bool start_jpeg(struct source *source, struct source_request request, struct error *error)
 {
     struct jpeg *jpeg = source->state;
@@ -115,11 +129,8 @@ static bool start_jpeg(struct source *source, struct source_request request, str
     if (setjmp(jpeg->escape))
         return false;
 
-    /* Only halvings have SIMD code. */
-    double needed = MAX_OF(request.scale.x, request.scale.y) * HEADROOM;
-    info->scale_num = info->scale_denom = 1;
-    while (info->scale_denom < 8 && needed * info->scale_denom * 2 <= 1)
-        info->scale_denom *= 2;
+    info->scale_num = 1;
+    info->scale_denom = choose_divisor(info, MAX_OF(request.scale.x, request.scale.y));
     source->model = info->out_color_space == JCS_CMYK ? MODEL_CMYK : MODEL_OPAQUE;
     if (source->model != MODEL_CMYK)
         info->out_color_space = JCS_EXT_BGRA;

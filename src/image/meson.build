@@ -21,7 +21,7 @@ image_flags = ['-fno-math-errno', get_option('optimization') == '2' ? '-O3' : []
 
 pixbuf = dependency('gdk-pixbuf-2.0', required: get_option('pixbuf'), include_type: 'system')
 if pixbuf.found()
-  image_sources += files('container.c', 'pixbuf.c')
+  image_sources += files('container.c', 'container_heif.c', 'pixbuf.c')
   image_libraries += pixbuf
   image_flags += '-DHAVE_PIXBUF'
 endif

@@ -19,10 +19,9 @@ struct block {
     bool caption;
 };
 
-/* The font map is our own, so that nothing of fontconfig's is left once the layout is gone. */
 static PangoLayout *layout_create(const char *words, const PangoFontDescription *font)
 {
-    PangoFontMap *map = pango_cairo_font_map_new();
+    PangoFontMap *map = pango_cairo_font_map_get_default();
     PangoContext *context = pango_font_map_create_context(map);
     /* The picture may be turned or scaled on its way, so nothing may rely on subpixel order. */
     cairo_font_options_t *options = cairo_font_options_create();
@@ -37,7 +36,6 @@ static PangoLayout *layout_create(const char *words, const PangoFontDescription 
     pango_layout_set_font_description(layout, font);
     g_free(valid);
     g_object_unref(context);
-    g_object_unref(map);
     return layout;
 }
 

@@ -1,0 +1,8 @@
+foreach name : ['timing', 'random', 'playlist', 'curtain', 'schedule', 'sync']
+  unit_tests += {
+    'name': 'show-' + name,
+    'sources': files('test_@0@.c'.format(name), 'rig.c'),
+    'dependencies': show_dep,
+  }
+endforeach
+unit_tests += {'name': 'show-pace', 'sources': files('test_pace.c'), 'dependencies': show_dep}

@@ -1,0 +1,62 @@
+#include "unit.h"
+
+#include "show/pace.h"
+
+#define PERIOD 16667
+
+/* Every `nth` frame costs `slow`, and the others little. Returns the rate at the end. */
+static int sweep(struct pace *pace, uint64_t kind, usec_t slow, int nth)
+{
+    pace_begin(pace, kind);
+    for (int i = 1; i <= 60; i++)
+        pace_record(pace, i % nth ? 3 * MSEC : slow, PERIOD);
+    return pace_refreshes(pace);
+}
+
+static void a_hiccup_keeps_the_full_rate(void **state)
+{
+    (void)state;
+    struct pace pace = {0};
+    assert_int_equal(sweep(&pace, 1, 80 * MSEC, 20), 1);
+}
+
+static void a_board_that_cannot_keep_up_settles_and_starts_there_next_time(void **state)
+{
+    (void)state;
+    struct pace pace = {0};
+    assert_int_equal(sweep(&pace, 1, 18 * MSEC, 2), 2);
+    for (int i = 0; i < 5; i++) {
+        pace_begin(&pace, 1);
+        assert_int_equal(pace_refreshes(&pace), 2);
+        assert_int_equal(sweep(&pace, 1, 15 * MSEC, 1), 2);
+    }
+    assert_int_equal(sweep(&pace, 1, 40 * MSEC, 1), 3);
+}
+
+static void a_cheap_transition_keeps_its_own_rate(void **state)
+{
+    (void)state;
+    struct pace pace = {0};
+    sweep(&pace, 1, 20 * MSEC, 1);
+    assert_int_equal(sweep(&pace, 2, 5 * MSEC, 1), 1);
+}
+
+static void the_full_rate_returns_after_a_sweep_with_room_to_spare(void **state)
+{
+    (void)state;
+    struct pace pace = {0};
+    sweep(&pace, 1, 20 * MSEC, 1);
+    assert_int_equal(sweep(&pace, 1, 5 * MSEC, 1), 2);
+    assert_int_equal(sweep(&pace, 1, 5 * MSEC, 1), 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_hiccup_keeps_the_full_rate),
+        cmocka_unit_test(a_board_that_cannot_keep_up_settles_and_starts_there_next_time),
+        cmocka_unit_test(a_cheap_transition_keeps_its_own_rate),
+        cmocka_unit_test(the_full_rate_returns_after_a_sweep_with_room_to_spare),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

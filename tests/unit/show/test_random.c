@@ -1,0 +1,167 @@
+/* The timing rules and the queue under seeded storms of everything that can happen to a sign. */
+#include "rig.h"
+
+#include <string.h>
+
+#define HOLD (2 * SECOND)
+#define INI "[playlist p]\nslide = /x\nhold = 2s\ntransition = fade, curtain, cut, wipe-up\n"
+
+static uint64_t dice;
+
+static usec_t roll(usec_t sides)
+{
+    dice = hash_mix(dice, 0);
+    return (usec_t)(dice % (uint64_t)sides);
+}
+
+/* Disturbs the clocks only, and keeps its own account of how long each slide has really played. */
+static void storm_of_time(uint64_t seed)
+{
+    struct rig *rig = rig_create(INI, "abcde", 0);
+    const struct player *player = rig->player;
+    usec_t played = 0, stalled = 0;
+    uint64_t slide = 0;
+    size_t slides = 0;
+    dice = seed;
+    for (int i = 0; i < 3000; i++) {
+        usec_t before = player_remaining(player, rig->at), span = 0;
+        bool resting = player->phase == PHASE_STILL && player->current.id;
+        switch (roll(40)) {
+        case 0:
+        case 1:
+        case 2:
+            rig_pause(rig, roll(3) == 0);
+            break;
+        case 3:
+            rig_show_screen(rig, roll(4) > 0);
+            break;
+        case 4:
+            rig->at.wall += roll(7200 * SECOND) - 3000 * SECOND;
+            break;
+        case 5:
+            span = roll(20 * SECOND);
+            rig_stall(rig, span);
+            stalled += player_running(player) && resting ? span : 0;
+            break;
+        default:
+            span = roll(100 * MSEC);
+            rig_run(rig, span);
+            played += player_running(player) ? span : 0;
+        }
+        rig_run(rig, 0);
+        if (player->current.id != slide) {
+            /* No slide leaves early, or in a burst; a stall may use up one hold and no more. */
+            assert_true(!slide || played + stalled >= HOLD - 350 * MSEC);
+            assert_true(played <= HOLD + 1200 * MSEC);
+            assert_int_equal(rig_showing(rig), "abcde"[slides++ % 5]);
+            slide = player->current.id;
+            played = stalled = 0;
+        } else if (resting && player->phase == PHASE_STILL) {
+            usec_t spent = player_running(player) ? span : 0;
+            assert_int_equal(player_remaining(player, rig->at), MAX_OF(before - spent, 0));
+        }
+    }
+    assert_true(slides > 10);
+    rig_destroy(rig);
+}
+
+static void the_hold_is_exact_under_pauses_stalls_and_clock_steps(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= 20; seed++)
+        storm_of_time(seed);
+}
+
+static struct change *any_change(void)
+{
+    static const char *const transitions[] = {NULL, NULL, "curtain", "cut"};
+    static const char *const paths[] = {"/M", "/N", "/X"};
+    enum change_kind kind = (enum change_kind)roll(CHANGE_REVEAL + 1);
+    bool has_path = kind == CHANGE_SHOW || (kind == CHANGE_REVEAL && roll(2));
+    const char *path = has_path ? paths[roll(3)] : NULL;
+    struct change *change = change_of(kind, path, roll(8) ? NULL : "forever", transitions[roll(4)]);
+    change->number = 1 + roll(6);
+    change->now = roll(4) == 0;
+    return change;
+}
+
+static void storm_of_commands(uint64_t seed)
+{
+    static const char *const folders[] = {"abcde", "abde", "aXbcde", "e", "", "!", "X", "cdefg"};
+    struct rig *rig = rig_create(seed % 2 ? INI : INI "order = shuffle\n", "abcde", 0);
+    const struct player *player = rig->player;
+    uint64_t asked = 0, stamp;
+    size_t count = 0;
+    dice = seed;
+    rig->bad = "X";
+    for (int i = 0; i < 600; i++) {
+        struct change *change;
+        rig->record_count = 0;
+        switch (roll(14)) {
+        case 0:
+            rig_pause(rig, roll(2));
+            break;
+        case 1:
+            rig_show_screen(rig, roll(4) > 0);
+            break;
+        case 2:
+            rig_stall(rig, roll(10 * SECOND));
+            break;
+        case 3:
+            rig->stamps['a' + roll(5)]++;
+            rig_list(rig, 0, folders[roll(COUNT_OF(folders))]);
+            break;
+        case 4:
+            rig->load_time = roll(3) ? roll(100 * MSEC) : roll(8 * SECOND);
+            break;
+        case 5:
+            rig_reload(rig, roll(2) ? INI : INI "fit = cover\nsync = yes\n", "abcde");
+            break;
+        case 6:
+        case 7:
+        case 8:
+            change = any_change();
+            stamp = change->stamp;
+            if (rig_request(rig, change)) {
+                asked += hash_mix(stamp, 0);
+                count++;
+            }
+            break;
+        default:
+            rig_run(rig, roll(1500 * MSEC));
+        }
+        rig_run(rig, 0);
+        assert_int_not_equal(rig_showing(rig), 'X');
+        assert_true(player->phase != PHASE_STILL || !player->incoming.id);
+    }
+
+    /* Left alone, it ends every change once, and then comes back to the playlist. */
+    rig->load_time = 0;
+    rig_show_screen(rig, true);
+    rig_pause(rig, false);
+    rig_list(rig, 0, "abcde");
+    rig_run(rig, 60 * SECOND);
+    assert_int_equal(rig->done_count, count);
+    assert_int_equal(rig->done_stamps, asked);
+    rig_command(rig, CHANGE_NEXT);
+    rig->record_count = 0;
+    rig_run(rig, 30 * SECOND);
+    assert_true(strspn(rig_slides(rig, SHOW_TRANSITION_END), "abcde") >= 8);
+    rig_destroy(rig);
+}
+
+static void no_change_is_lost_or_reordered(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= 60; seed++)
+        storm_of_commands(seed);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_hold_is_exact_under_pauses_stalls_and_clock_steps),
+        cmocka_unit_test(no_change_is_lost_or_reordered),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -161,7 +161,7 @@ def test_the_demo_plays_every_built_in_once(tmp_path):
                    cwd=tmp_path, check=True, timeout=4 * PATIENCE)
     names = subprocess.check_output([BUILD / "lumafx", "list"], text=True).splitlines()
     played = (tmp_path / "played").read_text()
-    assert all(f'"{line.split()[0]}"' in played for line in names)
+    assert all(f'"demo-{line.split()[0]}"' in played for line in names)
 
 
 @pytest.mark.parametrize("program", ["lumad", "lumactl", "lumafx"])

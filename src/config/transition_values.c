@@ -9,7 +9,8 @@
 
 bool looks_like_path(const char *text)
 {
-    return strpbrk(text, "/.") != NULL;
+    const char *dot = strrchr(text, '.');
+    return strchr(text, '/') || (dot && dot[1]);
 }
 
 /* How many numbers there are, from 1 to `most`; 0 for anything else. */

@@ -13,8 +13,7 @@ static void files_as_people_save_them(void **state)
         "\xef\xbb\xbf[playlist Café]\r\nslide = /a b\r\nhold = 1.5s\r\ntext-align = left",
         "[playlist Café]\rslide = /a b\rhold = 1.5s\rtext-align = left\r",
         "[PLAYLIST Café]\nSlide=/a b\nHOLD=1,5S\nText_Align=LEFT\n",
-        "[daemon]\nsimd=auto\n  [ playlist\tCafé ]\n\tslide = /a b\n  hold: 1.5\n   "
-        "text-align=left",
+        "[daemon]\nsimd=auto\n  [ playlist\tCafé ]\n\tslide = /a b\n  hold: 1.5\n text-align=left",
         "[playlist \"Café\"]\nslide = \"/a b\"\nhold = '1.5s'\ntext-align = \"left\" ; x\n",
         "# x\n[playlist Café] ; [x]\n ; x\nslide = /a b ; x\nhold = 1.5 # x\ntext-align = left #",
         "[playlist\u00a0Café]\n\u00a0slide\u00a0=\u00a0/a b\u00a0; x\nhold=1.5\ntext-align=left",

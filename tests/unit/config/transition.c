@@ -137,6 +137,7 @@ static void errors_name_the_key(void **state)
         snprintf(finding, sizeof(finding), "E --%s: ", bad[i].key);
         make_with(config, "hearts", &bad[i], 1, finding);
     }
+    make_with(config, "fade.", NULL, 0, "E --transition: there is no transition 'fade.'");
     make_with(config, "herats", NULL, 0,
               "E --transition: there is no transition 'herats'; did you mean 'hearts'?");
 }

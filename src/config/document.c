@@ -185,12 +185,39 @@ void ini_destroy(struct ini *ini)
     free(ini);
 }
 
+/* The place in `by_name` that has this section, else the free one that is next in line for it. */
+static size_t find_place(const struct ini *ini, enum section_kind kind, const char *name)
+{
+    uint64_t hash = kind;
+    for (const char *c = name; *c; c++)
+        hash = hash_mix(hash, (unsigned char)name_fold(*c));
+    for (;; hash++) {
+        size_t place = hash % COUNT_OF(ini->by_name);
+        if (!ini->by_name[place])
+            return place;
+        const struct section *section = &ini->sections[ini->by_name[place] - 1];
+        if (section->kind == kind && name_equal(section->name, name))
+            return place;
+    }
+}
+
+struct section *ini_add_section(struct ini *ini, const struct section *section)
+{
+    uint16_t *number = &ini->by_name[find_place(ini, section->kind, section->name)];
+    struct section *sections = array_extend(ini->sections, ini->count, sizeof(*sections));
+    if (!sections)
+        return NULL;
+    ini->sections = sections;
+    sections[ini->count++] = *section;
+    if (!*number)
+        *number = (uint16_t)ini->count;
+    return &sections[ini->count - 1];
+}
+
 const struct section *ini_section(const struct ini *ini, enum section_kind kind, const char *name)
 {
-    for (size_t i = 0; i < ini->count; i++)
-        if (ini->sections[i].kind == kind && name_equal(ini->sections[i].name, name))
-            return &ini->sections[i];
-    return NULL;
+    uint16_t number = ini->by_name[find_place(ini, kind, name)];
+    return number ? &ini->sections[number - 1] : NULL;
 }
 
 size_t ini_count(const struct ini *ini, enum section_kind kind)

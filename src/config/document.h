@@ -47,6 +47,7 @@ struct section {
     struct origin origin;
     struct entry *entries;
     size_t count;
+    size_t slot; /* 1 + the index of the scene or transition that it became; 0 for none */
 };
 
 const char *section_word(enum section_kind kind);
@@ -60,12 +61,16 @@ struct ini {
     struct section *sections; /* a file's own come before those that it includes */
     size_t count;
     struct ini_file *files;
+    uint16_t by_name[2 * INI_SECTION_LIMIT]; /* a hash table of 1 + the section's index */
 };
 
 /* With no `path` it is empty. Faults go into the report: it is NULL only when out of memory. */
 struct ini *ini_load(const char *path, bool optional, struct report *report);
 void ini_destroy(struct ini *ini);
 
+/* Adds a copy of the section, below INI_SECTION_LIMIT. NULL when out of memory. */
+struct section *ini_add_section(struct ini *ini, const struct section *section);
+/* The first of that kind and name, or NULL. */
 const struct section *ini_section(const struct ini *ini, enum section_kind kind, const char *name);
 size_t ini_count(const struct ini *ini, enum section_kind kind);
 

@@ -128,6 +128,9 @@ bool section_apply(const struct section *section, struct binding *bindings, size
     const struct entry *earlier[BINDING_LIMIT][KEY_LIMIT] = {{0}};
     bool in_file = section->origin.file, good = true;
     for (size_t i = 0; i < section->count; i++) {
+        /* Such a file is no ini file, and a suggestion for each of its lines would take long. */
+        if (in_file && report && report->errors >= FINDING_LIMIT)
+            return false;
         const struct entry *entry = &section->entries[i];
         size_t which;
         const struct key *key = find_key(bindings, count, entry->key, &which);

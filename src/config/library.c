@@ -6,7 +6,10 @@
 struct member *library_find(const struct config *config, const char *name)
 {
     const struct transition_library *library = config->transitions;
-    for (size_t i = 0; i < library->count; i++)
+    const struct section *section = ini_section(config->ini, SECTION_TRANSITION, name);
+    if (section && section->slot)
+        return &library->members[section->slot - 1];
+    for (size_t i = 0; i < builtin_count; i++)
         if (name_equal(library->members[i].name, name))
             return &library->members[i];
     return NULL;
@@ -152,7 +155,7 @@ bool transitions_build(struct build *build)
             return false;
 
     for (size_t i = 0; i < ini->count; i++) {
-        const struct section *section = &ini->sections[i];
+        struct section *section = &ini->sections[i];
         if (section->kind != SECTION_TRANSITION)
             continue;
         if (is_reserved(section->name)) {
@@ -167,6 +170,7 @@ bool transitions_build(struct build *build)
         }
         member->section = section;
         member->summary = NULL;
+        section->slot = (size_t)(member - library->members) + 1;
     }
     for (size_t i = 0; i < library->count; i++)
         if (!library->members[i].summary)

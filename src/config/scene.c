@@ -85,13 +85,15 @@ bool scenes_build(struct build *build)
 {
     struct config *config = build->config;
     for (size_t i = 0; i < config->ini->count; i++) {
-        const struct section *section = &config->ini->sections[i];
+        struct section *section = &config->ini->sections[i];
         if (section->kind != SECTION_SCENE)
             continue;
         struct scene *scene = scene_add(config, section->name);
         if (!scene)
             return false;
-        if (!scene_read(build, section, scene))
+        if (scene_read(build, section, scene))
+            section->slot = config->scene_count;
+        else
             scene_finish(&config->scenes[--config->scene_count]);
     }
     return true;
@@ -99,7 +101,11 @@ bool scenes_build(struct build *build)
 
 const struct scene *config_scene(const struct config *config, const char *name)
 {
-    for (size_t i = 0; i < config->scene_count; i++)
+    const struct section *section = ini_section(config->ini, SECTION_SCENE, name);
+    if (section)
+        return section->slot ? &config->scenes[section->slot - 1] : NULL;
+    /* The demo's have no section, and come last. */
+    for (size_t i = config->scene_count; i-- > 0 && config->scenes[i].art;)
         if (name_equal(config->scenes[i].name, name))
             return &config->scenes[i];
     return NULL;

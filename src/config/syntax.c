@@ -156,13 +156,8 @@ static bool add_section(struct parser *parser, char *line)
             section_word(section.kind), section.name, first->origin.file, first->origin.line);
         return true;
     }
-    struct section *sections = array_extend(ini->sections, ini->count, sizeof(section));
-    if (!sections)
-        return false;
-    ini->sections = sections;
-    parser->section = &sections[ini->count++];
-    *parser->section = section;
-    return true;
+    parser->section = ini_add_section(ini, &section);
+    return parser->section != NULL;
 }
 
 static int take_key(void *length, const char *section, const char *key, const char *value)

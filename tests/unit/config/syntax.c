@@ -65,6 +65,21 @@ static void long_lines_and_names_are_whole(void **state)
     assert_findings(&load(text)->report, "E 2: slide: the path is longer");
 }
 
+static void sections_up_to_the_limit(void **state)
+{
+    (void)state;
+    static char text[4097 * 32];
+    char *end = text;
+    for (int i = 0; i < 4097; i++)
+        end += sprintf(end, "[scene s%d]\ntext = S%d\n", i, i);
+    const struct config *config = load(text);
+    assert_findings(&config->report, "E 8193: more than 4096 sections");
+    assert_int_equal(config->scene_count, 4096);
+    for (size_t i = 0; i < config->scene_count; i++)
+        assert_ptr_equal(config_scene(config, config->scenes[i].text), &config->scenes[i]);
+    assert_null(config_scene(config, "s4096"));
+}
+
 static void every_fault_is_reported_in_order(void **state)
 {
     (void)state;
@@ -171,6 +186,7 @@ int main(void)
         cmocka_unit_test(files_as_people_save_them),
         cmocka_unit_test(comments_and_quotes),
         cmocka_unit_test(long_lines_and_names_are_whole),
+        cmocka_unit_test(sections_up_to_the_limit),
         cmocka_unit_test(every_fault_is_reported_in_order),
         cmocka_unit_test(unreadable_files_leave_the_defaults),
         cmocka_unit_test(includes),

@@ -1,3 +1,7 @@
+/*
+ * Each frame is the rectangle that changed. libwebp's own animation encoder also skips blocks that
+ * changed only a little, which in a slow fade leaves patches of the old picture behind.
+ */
 #include <stdlib.h>
 #include <string.h>
 #include <webp/encode.h>
@@ -7,12 +11,14 @@
 
 /* Browsers show a frame of 10 ms or less for a tenth of a second. */
 #define SHORTEST_FRAME (12 * MSEC)
+#define LONGEST_FRAME_MS 0xffffff
 
 /* A frame waits for the next, which takes its place if it comes too soon. So no still is lost. */
 struct webp {
-    WebPAnimEncoder *encoder;
+    WebPMux *mux;
     WebPConfig config;
-    WebPPicture waiting;
+    struct frame waiting;
+    struct rect changed; /* in it, against the frame before */
     usec_t since;
 };
 
@@ -21,37 +27,70 @@ static bool webp_open(struct movie *movie, struct error *error)
     if (MAX_OF(movie->size.width, movie->size.height) > WEBP_MAX_DIMENSION)
         return error_set(error, "a WebP has at most %d pixels a side", WEBP_MAX_DIMENSION);
     struct webp *webp = movie->state = calloc(1, sizeof(*webp));
-    WebPAnimEncoderOptions options;
-    if (!webp || !WebPAnimEncoderOptionsInit(&options) || !WebPConfigInit(&webp->config) ||
-        !WebPPictureInit(&webp->waiting))
-        return error_set(error, "cannot start libwebp");
-    options.kmax = 0; /* no key frames: nobody seeks in a preview, and each is encoded twice */
+    if (!webp || !WebPConfigInit(&webp->config) || !(webp->mux = WebPMuxNew()) ||
+        !frame_alloc(&webp->waiting, movie->size))
+        return error_set(error, "out of memory");
     webp->config.lossless = movie->quality == 100;
     webp->config.quality = webp->config.lossless ? 25 : (float)movie->quality;
     webp->config.method = 2;
-    webp->waiting.use_argb = 1;
-    webp->waiting.width = movie->size.width;
-    webp->waiting.height = movie->size.height;
-    webp->encoder = WebPAnimEncoderNew(movie->size.width, movie->size.height, &options);
-    if (!webp->encoder || !WebPPictureAlloc(&webp->waiting))
-        return error_set(error, "out of memory");
     return (movie->file = output_open(movie->path, error)) != NULL;
 }
 
-static bool failed(const struct movie *movie, struct error *error)
+static usec_t whole_msec(usec_t time)
 {
-    const struct webp *webp = movie->state;
-    return error_set(error, "cannot encode %s: %s", movie->path,
-                     WebPAnimEncoderGetError(webp->encoder));
+    return (time + MSEC / 2) / MSEC;
 }
 
-static bool put(struct movie *movie, WebPPicture *picture, usec_t time, struct error *error)
+static bool put_waiting(struct movie *movie, usec_t until, struct error *error)
 {
     struct webp *webp = movie->state;
-    if (time / MSEC >= INT32_MAX)
-        return error_set(error, "%s would be longer than a WebP can be", movie->path);
-    int msec = (int)((time + MSEC / 2) / MSEC);
-    return WebPAnimEncoderAdd(webp->encoder, picture, msec, &webp->config) || failed(movie, error);
+    struct frame part = frame_part(&webp->waiting, webp->changed);
+    WebPMemoryWriter bytes;
+    WebPMemoryWriterInit(&bytes);
+    WebPPicture picture;
+    bool good = WebPPictureInit(&picture);
+    picture.use_argb = webp->config.lossless;
+    picture.width = part.size.width;
+    picture.height = part.size.height;
+    picture.writer = WebPMemoryWrite;
+    picture.custom_ptr = &bytes;
+    good = good && WebPPictureImportBGRX(&picture, (uint8_t *)part.pixels, (int)part.stride * 4) &&
+           WebPEncode(&webp->config, &picture);
+    WebPMuxFrameInfo frame = {
+        .bitstream = {bytes.mem, bytes.size},
+        .x_offset = webp->changed.x,
+        .y_offset = webp->changed.y,
+        .duration = (int)MIN_OF(whole_msec(until) - whole_msec(webp->since), LONGEST_FRAME_MS),
+        .id = WEBP_CHUNK_ANMF,
+        .blend_method = WEBP_MUX_NO_BLEND,
+    };
+    if (!good || WebPMuxPushFrame(webp->mux, &frame, 1) != WEBP_MUX_OK)
+        good = error_set(error, "libwebp cannot encode a frame (error %d)", picture.error_code);
+    WebPPictureFree(&picture);
+    WebPMemoryWriterClear(&bytes);
+    return good;
+}
+
+/* `rect` grown to cover the differences. It starts on even pixels, as the format demands. */
+static struct rect cover_changes(struct rect rect, const struct frame *a, const struct frame *b)
+{
+    int left = rect.width ? rect.x : a->size.width, right = rect.x + rect.width;
+    int top = rect.width ? rect.y : a->size.height, bottom = rect.y + rect.height;
+    for (int y = 0; y < a->size.height; y++) {
+        const uint32_t *one = frame_row(a, y), *other = frame_row(b, y);
+        int from = 0, to = a->size.width;
+        while (from < to && one[from] == other[from])
+            from++;
+        while (from < to && one[to - 1] == other[to - 1])
+            to--;
+        if (from == to)
+            continue;
+        left = MIN_OF(left, from & ~1);
+        right = MAX_OF(right, to);
+        top = MIN_OF(top, y & ~1);
+        bottom = MAX_OF(bottom, y + 1);
+    }
+    return right > left ? (struct rect){left, top, right - left, bottom - top} : (struct rect){0};
 }
 
 static bool webp_add(struct movie *movie, const struct frame *frame, usec_t time,
@@ -59,17 +98,21 @@ static bool webp_add(struct movie *movie, const struct frame *frame, usec_t time
 {
     struct webp *webp = movie->state;
     usec_t gap = MAX_OF(SHORTEST_FRAME, movie->fps ? SECOND * 9 / 10 / movie->fps : 0);
-    if (movie->count++ > 0 && time - webp->since >= gap) {
-        if (!put(movie, &webp->waiting, webp->since, error))
+    if (movie->count++ == 0) {
+        webp->changed = (struct rect){0, 0, frame->size.width, frame->size.height};
+    } else if (time - webp->since < gap) {
+        webp->changed = cover_changes(webp->changed, &webp->waiting, frame);
+    } else {
+        struct rect changed = cover_changes((struct rect){0}, &webp->waiting, frame);
+        if (changed.width == 0)
+            return true;
+        if (!put_waiting(movie, time, error))
             return false;
+        webp->changed = changed;
         webp->since = time;
     }
-    for (int y = 0; y < frame->size.height; y++) {
-        const uint32_t *row = frame_row(frame, y);
-        uint32_t *out = webp->waiting.argb + (size_t)y * webp->waiting.argb_stride;
-        for (int x = 0; x < frame->size.width; x++)
-            out[x] = row[x] | 0xff000000;
-    }
+    for (int y = 0; y < frame->size.height; y++)
+        memcpy(frame_row(&webp->waiting, y), frame_row(frame, y), (size_t)frame->size.width * 4);
     return true;
 }
 
@@ -78,16 +121,18 @@ static bool webp_close(struct movie *movie, bool complete, usec_t end, struct er
     struct webp *webp = movie->state;
     if (!webp)
         return false;
+    const WebPMuxAnimParams for_ever = {.bgcolor = 0xff000000};
     WebPData data = {0};
-    complete = complete && put(movie, &webp->waiting, webp->since, error) &&
-               put(movie, NULL, MAX_OF(end, webp->since + SHORTEST_FRAME), error) &&
-               (WebPAnimEncoderAssemble(webp->encoder, &data) || failed(movie, error));
+    complete = complete && put_waiting(movie, MAX_OF(end, webp->since + SHORTEST_FRAME), error);
+    if (complete && (WebPMuxSetAnimationParams(webp->mux, &for_ever) != WEBP_MUX_OK ||
+                     WebPMuxAssemble(webp->mux, &data) != WEBP_MUX_OK))
+        complete = error_set(error, "libwebp cannot put %s together", movie->path);
     if (complete)
         fwrite(data.bytes, 1, data.size, movie->file);
     complete = output_close(movie->file, movie->path, complete, error);
     WebPDataClear(&data);
-    WebPPictureFree(&webp->waiting);
-    WebPAnimEncoderDelete(webp->encoder);
+    WebPMuxDelete(webp->mux);
+    frame_free(&webp->waiting);
     free(webp);
     return complete;
 }

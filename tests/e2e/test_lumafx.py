@@ -158,6 +158,23 @@ def test_webp_has_the_frames_and_their_times():
     assert delays == [1100, 100, 100, 100, 1100]
 
 
+def test_a_lossy_webp_leaves_nothing_behind_in_a_slow_fade():
+    pictures = np.full((2, HEIGHT, WIDTH, 3), 100, np.uint8)
+    pictures[1] = 140
+    pictures[1, :8] = pictures[1, -8:] = 255
+    for name, picture in zip(("a.png", "b.png"), pictures):
+        Image.fromarray(picture).save(name)
+    fx("render", "a.png", "b.png", "-o", "x.webp", *SIZE)
+    assert np.abs(animation("x.webp")[0][-1] - pixels("b.png")).max() <= 12
+
+
+def test_a_webp_that_drops_frames_keeps_their_changes():
+    fx("render", "a.png", "b.png", "-o", "x.webp", "--quality", 100, "--fps", 500, *SIZE,
+       "--transition", "wipe-right", "--duration", "200ms")
+    found, delays = animation("x.webp")
+    assert min(delays) > 10 and np.array_equal(found[-1], pixels("b.png"))
+
+
 def test_y4m_on_standard_output():
     stream = fx("render", "red", "#2080c0", "-o", "-", "--duration", 1, "--fps", 4, *SIZE).stdout
     header, body = stream.split(b"\n", 1)

@@ -9,7 +9,7 @@ struct member *library_find(const struct config *config, const char *name)
     const struct section *section = ini_section(config->ini, SECTION_TRANSITION, name);
     if (section && section->slot)
         return &library->members[section->slot - 1];
-    for (size_t i = 0; i < builtin_count; i++)
+    for (size_t i = 0; i < MIN_OF(builtin_count, library->count); i++)
         if (name_equal(library->members[i].name, name))
             return &library->members[i];
     return NULL;

@@ -21,8 +21,11 @@ static bool size_equal(struct size a, struct size b)
     return a.width == b.width && a.height == b.height;
 }
 
-/* Equal values get the middle of their ranks, so it makes no difference which is inverted first. */
-static bool equalize(const struct plane *plane)
+/*
+ * Equal values get the middle of their ranks, which treats a mask and its inverse alike. Bars take
+ * no rank: wide ones would change late, and stall everything else.
+ */
+static bool equalize(const struct plane *plane, bool bars)
 {
     uint32_t *table = calloc(UINT16_MAX + 1, sizeof(*table));
     if (!table)
@@ -30,7 +33,10 @@ static bool equalize(const struct plane *plane)
     size_t count = plane_count(plane), below = 0;
     for (size_t i = 0; i < count; i++)
         table[plane->values[i]]++;
-    double scale = UINT16_MAX / (double)count;
+    size_t ranked = bars ? count - table[0] : count;
+    if (bars)
+        table[0] = 0;
+    double scale = UINT16_MAX / (double)MAX_OF(ranked, 1);
     for (int level = 0; level <= UINT16_MAX; level++) {
         uint32_t equal = table[level];
         table[level] = (uint32_t)(((double)below + equal / 2.0) * scale + 0.5);
@@ -177,5 +183,6 @@ bool mask_build(const struct mask_spec *spec, const struct plane *source, const 
         return false;
     if (!size_equal(blocks.size, out->size))
         enlarge_in_place(&blocks, out);
-    return !spec->equalize || equalize(out) || error_set(error, "out of memory");
+    return !spec->equalize || equalize(out, placement.window_box) ||
+           error_set(error, "out of memory");
 }

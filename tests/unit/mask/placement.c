@@ -166,6 +166,19 @@ static void shapes_are_placed_as_files_are(void **state)
     }
 }
 
+static void bars_change_at_once_in_an_equalised_mask(void **state)
+{
+    (void)state;
+    struct mask_spec spec = spec_of(MASK_WIPE);
+    spec.equalize = spec.placement.window_box = true;
+    spec.placement.position.x = 0.75;
+    struct plane mask = build(&spec, NULL, LANDSCAPE);
+    foreach (x, y, LANDSCAPE)
+        assert_near(at(mask, x, y), x < 144 ? 0 : (x - 143.5) / 48 * UINT16_MAX, 0.6);
+    spec.placement.position.x = 2;
+    assert_near(share_up_to(build(&spec, NULL, LANDSCAPE), 0), 1, 1e-6);
+}
+
 static void turning_keeps_a_circle_round(void **state)
 {
     (void)state;
@@ -230,6 +243,7 @@ int main(void)
         cmocka_unit_test(a_file_is_flipped_turned_moved_and_sheared),
         cmocka_unit_test(repeat_tiles_and_filters_across_the_joins),
         cmocka_unit_test(shapes_are_placed_as_files_are),
+        cmocka_unit_test(bars_change_at_once_in_an_equalised_mask),
         cmocka_unit_test(turning_keeps_a_circle_round),
         cmocka_unit_test(any_transform_stays_within_the_files_values),
         cmocka_unit_test(a_singular_transform_is_refused),

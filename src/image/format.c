@@ -13,7 +13,7 @@ struct format {
 #define MAGIC(text) .magic = (text), .length = sizeof(text) - 1
 
 #ifdef HAVE_PIXBUF
-#define PIXBUF(which, name) .decoder = &(which)
+#define PIXBUF(which, name) .decoder = (&(which))
 #else
 #define PIXBUF(which, name) \
     .refusal = "this build cannot show " name ": it was made without gdk-pixbuf"

@@ -40,6 +40,8 @@ static void on_error(j_common_ptr common)
         error_set(jpeg->error, SOURCE_NO_MEMORY);
     else if (common->err->msg_code == JERR_BAD_PRECISION)
         error_set(jpeg->error, "%d-bit JPEG is not supported", common->err->msg_parm.i[0]);
+    else if (common->err->msg_code == JERR_SOF_UNSUPPORTED)
+        error_set(jpeg->error, "lossless and hierarchical JPEG are not supported");
     else if (common->err->msg_code == JERR_IMAGE_TOO_BIG)
         error_set(jpeg->error, "the picture is past the limit of %d pixels on a side",
                   SOURCE_SIDE_LIMIT);

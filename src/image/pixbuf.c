@@ -37,6 +37,16 @@ static void on_size(GdkPixbufLoader *loader, int width, int height, void *data)
         gdk_pixbuf_loader_set_size(loader, pixbuf->drawn.width, pixbuf->drawn.height);
 }
 
+/* libheif's loader gives its reason only as a warning, which would name no file in the log. */
+static void on_warning(const char *domain, GLogLevelFlags level, const char *message, void *data)
+{
+    (void)domain;
+    (void)level;
+    GError **warning = data;
+    if (!*warning)
+        *warning = g_error_new_literal(GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_FAILED, message);
+}
+
 static bool feed_bytes(GdkPixbufLoader *loader, const void *bytes, size_t size, GError **failure)
 {
     return size == 0 || gdk_pixbuf_loader_write(loader, bytes, size, failure);
@@ -61,7 +71,7 @@ static bool decode(struct source *source, struct error *error)
 {
     struct pixbuf *pixbuf = source->state;
     const struct kind *kind = pixbuf->kind;
-    GError *failure = NULL;
+    GError *failure = NULL, *warning = NULL;
     GdkPixbufLoader *loader = gdk_pixbuf_loader_new_with_type(kind->module, &failure);
     if (!loader) {
         error_set(error, "%s needs the gdk-pixbuf loader in the package %s (%s)", kind->name,
@@ -71,20 +81,24 @@ static bool decode(struct source *source, struct error *error)
     }
     pixbuf->error = error;
     g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size), source);
+    guint handler = g_log_set_handler(NULL, G_LOG_LEVEL_WARNING, on_warning, (void *)&warning);
     bool ok = feed(source, loader, &failure);
     ok = gdk_pixbuf_loader_close(loader, ok ? &failure : NULL) && ok && !pixbuf->refused;
     GdkPixbuf *picture = ok ? gdk_pixbuf_loader_get_pixbuf(loader) : NULL;
     g_set_object(&pixbuf->picture, picture);
     g_object_unref(loader);
+    g_log_remove_handler(NULL, handler);
 
+    const GError *cause = failure ? failure : warning;
     if (!pixbuf->picture && !pixbuf->refused) {
         if (g_error_matches(failure, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_INSUFFICIENT_MEMORY))
             error_set(error, SOURCE_NO_MEMORY);
         else
             error_set(error, "cannot decode the %s, which may be damaged or cut short: %s",
-                      kind->name, failure ? g_strchomp(failure->message) : "it holds no picture");
+                      kind->name, cause ? g_strchomp(cause->message) : "it holds no picture");
     }
     g_clear_error(&failure);
+    g_clear_error(&warning);
     return pixbuf->picture;
 }
 

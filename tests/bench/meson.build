@@ -9,3 +9,5 @@ endif
 
 # run.py runs every program whose name starts with lumad-bench- as a section of its own.
 executable('lumad-bench-masks', 'masks.c', dependencies: [config_dep, mask_dep])
+
+executable('lumad-measure', 'load/measure.c', dependencies: loader_dep)

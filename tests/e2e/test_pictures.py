@@ -313,6 +313,15 @@ def test_svg_is_drawn_at_the_screens_size(screen):
     assert decibels(screen.show(data, (200, 200), "stretch"), wanted.resize((200, 200))) > 35
 
 
+def test_text_is_drawn_inside_the_loaders_sandbox(screen, tmp_path):
+    (tmp_path / "lumad.ini").write_text("[scene words]\ntext = H \N{LARGE GREEN CIRCLE}\n", "utf-8")
+    subprocess.run([LUMAFX, "render", "words", "black", "-c", tmp_path / "lumad.ini", "--size",
+                    "320x180", "--progress", "0", "-o", screen.out], check=True)
+    shown = np.asarray(Image.open(screen.out).convert("RGB"), int)
+    assert (shown.min(axis=2) == 255).sum() > 300
+    assert (shown[..., 1] - shown[..., 2] > 60).sum() > 300
+
+
 def test_svg_opens_no_other_file(screen, tmp_path):
     Image.new("RGB", (4, 2), "white").save(tmp_path / "other.png")
     (tmp_path / "other.svg").write_bytes(svg('<rect width="4" height="2" fill="#fff"/>'))
@@ -369,10 +378,16 @@ def test_refusal_names_the_cause(screen, data, words):
     assert words in screen.refusal(data)
 
 
+def test_damaged_heic_gets_one_line_with_the_decoders_reason(screen, save):
+    lines = screen.refusal(save(scene((64, 64)), "heic").replace(b"iinf", b"xxxx")).splitlines()
+    assert len(lines) == 1 and "iinf" in lines[0]
+
+
 def test_jpeg_limits(screen):
     data = cjpeg(scene((64, 48)), "-progressive")
     frame = data.index(b"\xff\xc2") + 4
     assert "12-bit" in screen.refusal(data[:frame] + b"\x0c" + data[frame + 1:])
+    assert "lossless" in screen.refusal(data.replace(b"\xff\xc2", b"\xff\xc3", 1))
     huge = data[:frame + 1] + struct.pack(">HH", 30000, 30000) + data[frame + 5:]
     assert "past the limit" in screen.refusal(huge)
     first = data.index(b"\xff\xda")

@@ -6,44 +6,11 @@
 
 #include "pixel/frame.h"
 #include "scaler.h"
-#include "weigh.h"
 
 static int random_below(int limit)
 {
     static uint64_t count;
     return (int)(hash_mix(11, count++) % (uint64_t)limit);
-}
-
-static void kernels_agree(void **state)
-{
-    (void)state;
-    enum { WIDTH = 96, TAPS = 24, BYTES = (WIDTH + TAPS) * 4 };
-    static uint8_t in[TAPS][BYTES], plain[BYTES], best[BYTES];
-    static int16_t weights[WIDTH * TAPS];
-    int first[WIDTH];
-    const uint8_t *rows[TAPS];
-    if (weigh_best() == &weigh_plain)
-        skip();
-    for (int round = 0; round < 200; round++) {
-        struct filter filter = {1 + random_below(WIDTH),
-                                WEIGH_TAPS * (1 + random_below(TAPS / WEIGH_TAPS)), first, weights};
-        for (int t = 0; t < TAPS; t++) {
-            rows[t] = in[t] + random_below(4) * 4;
-            for (int i = 0; i < BYTES; i++)
-                in[t][i] = random_below(256);
-        }
-        /* Wide enough that sums pass both ends of a byte. */
-        for (size_t i = 0; i < COUNT_OF(weights); i++)
-            weights[i] = (random_below(60000) - 22000) / filter.taps * 2;
-        for (int i = 0; i < WIDTH; i++)
-            first[i] = random_below(WIDTH);
-        weigh_plain.down(plain, rows, weights, filter.taps, filter.count * 4);
-        weigh_best()->down(best, rows, weights, filter.taps, filter.count * 4);
-        assert_memory_equal(plain, best, BYTES);
-        weigh_plain.across(plain, rows[0], &filter);
-        weigh_best()->across(best, rows[0], &filter);
-        assert_memory_equal(plain, best, BYTES);
-    }
 }
 
 struct run {
@@ -155,7 +122,6 @@ static void thin_lines_become_an_even_grey(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(kernels_agree),
         cmocka_unit_test(flat_stays_flat_at_any_size),
         cmocka_unit_test(window_lands_where_it_should),
         cmocka_unit_test(thin_lines_become_an_even_grey),

@@ -1,8 +1,8 @@
 /*
- * Prints the CPU time in ms and the peak memory in MB of one child, for load.py:
+ * Prints the CPU time in ms and the peak memory in MB of one child, for run.py:
  *
- *   lumad-bench-load slide LOADER PICTURE OUT   the daemon's loader; OUT gets 1080p of raw BGRX
- *   lumad-bench-load peer COMMAND...
+ *   lumad-measure slide LOADER PICTURE OUT   the daemon's loader; OUT gets 1080p of raw BGRX
+ *   lumad-measure peer COMMAND...
  *
  * A child's peak starts at its parent's size, which is why Python cannot measure it.
  */

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Usage: load.py BUILD [PHOTO]...
+"""Usage: run.py BUILD [PHOTO]...
 
 Measures the loader against single-threaded vipsthumbnail, for a 1080p screen."""
 
@@ -35,7 +35,7 @@ def make_photos(folder: Path) -> list[Path]:
 
 
 def measure(build: Path, *command: object) -> list[float]:
-    result = subprocess.run([build / "tests/bench/lumad-bench-load", *map(str, command)],
+    result = subprocess.run([build / "tests/bench/lumad-measure", *map(str, command)],
                             env={**os.environ, "VIPS_CONCURRENCY": "1"}, check=True,
                             stdout=subprocess.PIPE)
     return [float(word) for word in result.stdout.split()]
@@ -70,7 +70,7 @@ def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     if not shutil.which("vipsthumbnail"):
-        sys.exit("load.py: vipsthumbnail is not installed (Debian: libvips-tools)")
+        sys.exit("vipsthumbnail is not installed (Debian: libvips-tools)")
     print(f"Loading for 1080p: CPU time and peak memory of the process, medians of {ROUNDS}")
     print(f"{'':24} file MB  lumad ms  vips ms  faster  lumad MB  vips MB PSNR dB")
     with tempfile.TemporaryDirectory() as folder:

@@ -3,16 +3,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct member *library_find(const struct config *config, const char *name)
+/* `builtin_count` where there is none of that name. */
+static size_t find_builtin(const char *name)
 {
-    const struct transition_library *library = config->transitions;
+    size_t i = 0;
+    while (i < builtin_count && !name_equal(builtins[i].name, name))
+        i++;
+    return i;
+}
+
+const struct member *library_find(const struct config *config, const char *name)
+{
+    const struct member *members = config->transitions->members;
     const struct section *section = ini_section(config->ini, SECTION_TRANSITION, name);
     if (section && section->slot)
-        return &library->members[section->slot - 1];
-    for (size_t i = 0; i < MIN_OF(builtin_count, library->count); i++)
-        if (name_equal(library->members[i].name, name))
-            return &library->members[i];
-    return NULL;
+        return &members[section->slot - 1];
+    size_t index = find_builtin(name);
+    return index < builtin_count ? &members[index] : NULL;
 }
 
 bool library_check_name(const struct config *config, const char *name, struct error *error)
@@ -163,14 +170,15 @@ bool transitions_build(struct build *build)
                          "'%s' is a keyword and cannot name a transition", section->name);
             continue;
         }
-        struct member *member = library_find(config, section->name);
-        if (!member) {
-            member = &library->members[library->count++];
-            member->name = section->name;
+        size_t index = find_builtin(section->name);
+        if (index == builtin_count) {
+            index = library->count++;
+            library->members[index].name = section->name;
         }
+        struct member *member = &library->members[index];
         member->section = section;
         member->summary = NULL;
-        section->slot = (size_t)(member - library->members) + 1;
+        section->slot = index + 1;
     }
     for (size_t i = 0; i < library->count; i++)
         if (!library->members[i].summary)

@@ -16,7 +16,7 @@ struct transition_library {
     struct section overrides; /* with its own copy of the text */
 };
 
-struct member *library_find(const struct config *config, const char *name);
+const struct member *library_find(const struct config *config, const char *name);
 /* Whether `name` is a transition or can be a mask file. */
 bool library_check_name(const struct config *config, const char *name, struct error *error);
 

@@ -12,19 +12,25 @@ static size_t find_builtin(const char *name)
     return i;
 }
 
+/* 1 + the member's index, or 0. */
+static size_t find_slot(const struct config *config, const char *name)
+{
+    const struct section *section = ini_section(config->ini, SECTION_TRANSITION, name);
+    if (section)
+        return section->slot;
+    size_t index = find_builtin(name);
+    return index < builtin_count ? index + 1 : 0;
+}
+
 const struct member *library_find(const struct config *config, const char *name)
 {
-    const struct member *members = config->transitions->members;
-    const struct section *section = ini_section(config->ini, SECTION_TRANSITION, name);
-    if (section && section->slot)
-        return &members[section->slot - 1];
-    size_t index = find_builtin(name);
-    return index < builtin_count ? &members[index] : NULL;
+    size_t slot = find_slot(config, name);
+    return slot ? &config->transitions->members[slot - 1] : NULL;
 }
 
 bool library_check_name(const struct config *config, const char *name, struct error *error)
 {
-    if (library_find(config, name) || looks_like_path(name))
+    if (find_slot(config, name) || looks_like_path(name))
         return true;
     struct nearest nearest = {.typed = name};
     for (size_t i = 0; i < config->transitions->count; i++)
@@ -101,7 +107,7 @@ static bool add_choice(const struct config *config, struct names *names, const c
 static bool read_choices(const struct config *config, struct names *names, const char *value,
                          const char *folder, struct error *error)
 {
-    if (library_find(config, value))
+    if (find_slot(config, value))
         return add_choice(config, names, value, folder, error);
     char *copy = strdup(value), *list = copy;
     bool good = copy || error_set(error, "out of memory");

@@ -8,8 +8,8 @@
 #include "mask/shape.h"
 
 #define STROKES 8
-#define BRISTLES 1024 /* a power of two */
-#define BRISTLES_PER_STROKE 170.0F
+#define SAMPLES 8192 /* in a table of noise: so many that they need no interpolating */
+#define HAIRS 1360   /* samples across a stroke */
 #define SLANT 0.45F  /* how far a stroke's ends lie from its middle, in u */
 #define BOW 0.6F     /* the same, for the curve that all strokes share */
 #define FRINGE 0.62F /* the width of the dry edge */
@@ -20,56 +20,83 @@ struct brush {
     float u_x, u_y, u_0, v_x, v_y, v_0;
     float half_length, per_half_length; /* of a stroke */
     float stroke_time, pace;            /* for a whole stroke, and for one unit of it */
-    float bristles[BRISTLES + 1], swell[BRISTLES + 1];
+    float bristles[SAMPLES], swell[SAMPLES];
 };
 
-static inline float table_at(const float *table, float at)
+/* Each point of a batch, and the stroke that it is being tried on. */
+struct points {
+    float u[BATCH], v[BATCH], slant[BATCH];
+    int stroke[BATCH];
+};
+
+/* Where a point lies in its stroke. The paint is solid up to 1 across. */
+struct spot {
+    float across, along;
+    int hair;
+};
+
+static inline float table_at(const float *table, int at)
 {
-    int whole = floor_int(at);
-    const float *pair = table + (whole & (BRISTLES - 1));
-    return lerp(pair[0], pair[1], at - (float)whole);
+    return table[(unsigned)at % SAMPLES];
 }
 
-static inline float brush_at(const struct brush *brush, float u, float v)
+static inline struct spot spot_of(const struct brush *brush, const struct points *points, int i)
 {
-    float side = v * brush->per_half_length; /* -1 to 1 */
-    u += BOW * side * side;
-    for (int stroke = floor_int(u - SLANT * fabsf(side) - FRINGE);; stroke++) {
-        float way = stroke & 1 ? -1 : 1, across = u - (float)stroke - SLANT * side * way;
-        if (stroke < 0 || across > 1 + FRINGE)
-            continue;
-        float along = v * way + brush->half_length, own = (float)stroke * 317;
-        float hair = across * BRISTLES_PER_STROKE + own;
-        float bristle = table_at(brush->bristles, hair);
-        if (across > 1) {
-            /* Towards the edge each bristle runs dry now and then, which leaves streaks. */
-            float paint = table_at(brush->swell, along * 17 + own + bristle * 40);
-            float load = table_at(brush->bristles, hair + 512) + paint * 0.6F - 0.45F;
-            if (across - 1 > FRINGE * load)
-                continue;
-        }
-        float off_centre = MIN_OF(fabsf(across - 0.65F), 0.9F);
-        float trail = off_centre * off_centre * 0.9F + bristle * 1.1F;
-        return (float)stroke * brush->stroke_time + (along + trail) * brush->pace;
-    }
+    int stroke = points->stroke[i];
+    float way = (float)(1 - 2 * (stroke & 1));
+    float across = points->u[i] - (float)stroke - points->slant[i] * way;
+    return (struct spot){across, points->v[i] * way + brush->half_length,
+                         (int)(across * HAIRS) + stroke * HAIRS * 2};
+}
+
+/* Towards the edge each bristle runs dry now and then, which leaves streaks. */
+static inline bool is_dry(const struct brush *brush, struct spot spot)
+{
+    float bristle = table_at(brush->bristles, spot.hair + SAMPLES / 2);
+    float paint = table_at(brush->swell, (int)(spot.along * HAIRS / 10 + bristle * 900));
+    float load = bristle + paint * 0.6F - 0.45F;
+    return spot.across > 1 + FRINGE * CLAMP_TO(load, 0.0F, 1.0F);
 }
 
 static void sample_brush(const struct field *field, struct batch *restrict batch)
 {
     const struct brush *brush = (const struct brush *)field;
+    struct points points;
     for (int i = 0; i < BATCH; i++) {
         float x = batch->x[i], y = batch->y[i];
-        batch->value[i] = brush_at(brush, brush->u_0 + x * brush->u_x + y * brush->u_y,
-                                   brush->v_0 + x * brush->v_x + y * brush->v_y);
+        float v = brush->v_0 + x * brush->v_x + y * brush->v_y, side = v * brush->per_half_length;
+        float u = brush->u_0 + x * brush->u_x + y * brush->u_y + BOW * side * side;
+        int nearest = floor_int(u - SLANT * fabsf(side) - FRINGE);
+        points.u[i] = u;
+        points.v[i] = v;
+        points.slant[i] = SLANT * side;
+        points.stroke[i] = MAX_OF(nearest, 0);
+        points.stroke[i] += spot_of(brush, &points, i).across > 1 + FRINGE;
+    }
+    /* Two strokes later the paint is solid. Counting, unlike branching, is not upset by streaks. */
+    for (int pass = 0, moved = 1; pass < 2 && moved; pass++) {
+        moved = 0;
+        for (int i = 0; i < BATCH; i++) {
+            int dry = is_dry(brush, spot_of(brush, &points, i));
+            points.stroke[i] += dry;
+            moved |= dry;
+        }
+    }
+    for (int i = 0; i < BATCH; i++) {
+        struct spot spot = spot_of(brush, &points, i);
+        float off_centre = MIN_OF(fabsf(spot.across - 0.65F), 0.9F);
+        float trail = off_centre * off_centre * 0.9F + table_at(brush->bristles, spot.hair) * 1.1F;
+        batch->value[i] =
+            (float)points.stroke[i] * brush->stroke_time + (spot.along + trail) * brush->pace;
     }
 }
 
-/* Smooth noise that repeats after BRISTLES, with a new value every `period`. */
+/* Smooth noise that repeats after SAMPLES, with a new value every `period`. */
 static float wave_at(int seed, int at, int period)
 {
     float t = (float)(at % period) / (float)period;
-    return lerp(noise_at(seed, at / period % (BRISTLES / period), period),
-                noise_at(seed, (at / period + 1) % (BRISTLES / period), period),
+    return lerp(noise_at(seed, at / period % (SAMPLES / period), period),
+                noise_at(seed, (at / period + 1) % (SAMPLES / period), period),
                 t * t * (3 - 2 * t));
 }
 
@@ -96,10 +123,11 @@ struct field *brush_create(const struct mask_spec *spec, struct size size)
         .stroke_time = (float)(1 / strokes),
         .pace = (float)(1 / strokes / (length + TIP)),
     };
-    for (int i = 0; i <= BRISTLES; i++) {
-        brush->bristles[i] = 0.45F * wave_at(spec->seed, i, 2) + 0.35F * wave_at(spec->seed, i, 8) +
-                             0.2F * wave_at(spec->seed, i, 32);
-        brush->swell[i] = 0.3F * wave_at(~spec->seed, i, 4) + 0.7F * wave_at(~spec->seed, i, 16);
+    for (int i = 0; i < SAMPLES; i++) {
+        brush->bristles[i] = 0.45F * wave_at(spec->seed, i, 16) +
+                             0.35F * wave_at(spec->seed, i, 64) +
+                             0.2F * wave_at(spec->seed, i, 256);
+        brush->swell[i] = 0.3F * wave_at(~spec->seed, i, 32) + 0.7F * wave_at(~spec->seed, i, 128);
     }
     return &brush->field;
 }

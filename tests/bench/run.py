@@ -59,8 +59,10 @@ def xfade(width: int, height: int, mixing: bool) -> list[str]:
 
 def luma(folder: Path, width: int, height: int, mixing: bool) -> list[str]:
     profile, mask = folder / "profile", folder / "wipe.pgm"
-    profile.write_text(f"width={width}\nheight={height}\nprogressive=1\nframe_rate_num={FRAMES}\n"
-                       "frame_rate_den=1\nsample_aspect_num=1\nsample_aspect_den=1\n"
+    # melt crashes on a profile with no description.
+    profile.write_text(f"description=bench\nwidth={width}\nheight={height}\nprogressive=1\n"
+                       f"frame_rate_num={FRAMES}\nframe_rate_den=1\n"
+                       "sample_aspect_num=1\nsample_aspect_den=1\n"
                        f"display_aspect_num={width}\ndisplay_aspect_den={height}\n")
     row = b"".join((x * 65535 // width).to_bytes(2, "big") for x in range(width))
     mask.write_bytes(f"P5 {width} {height} 65535\n".encode() + row * height)

@@ -275,7 +275,9 @@ bool text_draw(const struct slide_spec *spec, const struct frame *out, struct er
             room.y += taken;
     }
     if (spec->text[0]) {
-        double share = spec->art == ART_CALM ? 0.055 : spec->art != ART_NONE ? 0.115 : 0.25;
+        double share = spec->art == ART_CALM                     ? 0.055
+                       : spec->art != ART_NONE || spec->image[0] ? 0.115
+                                                                 : 0.25;
         struct block block = {spec->text, room, MAX_OF(side * share, 12), spec->text_position,
                               false};
         draw_block(cairo, out, spec, &block);

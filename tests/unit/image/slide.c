@@ -234,7 +234,7 @@ static void a_busy_picture_is_dimmed_behind_words(void **state)
     (void)state;
     FILE *file = striped(0xffffffff, 0xff000000, (struct size){WIDTH, HEIGHT});
     snprintf(spec.image, sizeof(spec.image), "/stripes.png");
-    snprintf(spec.text, sizeof(spec.text), "o       o");
+    snprintf(spec.text, sizeof(spec.text), "o   o");
     struct frame frame = draw(fileno(file));
     assert_int_equal(frame_row(&frame, 0)[WIDTH / 2], 0xffffffff);
     assert_in_range(frame_row(&frame, HEIGHT / 2)[WIDTH / 2] & 255, 50, 128);

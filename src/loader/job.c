@@ -124,7 +124,7 @@ static void job_map_slice(struct job *job)
 {
     const struct block *block = job->block;
     size_t from = job->mapped, to = MIN_OF(from + SLICE, block->size);
-    for (size_t at = from; at < to; at += 4096)
+    for (size_t at = from; !job->handler->check && at < to; at += 4096)
         (void)((const volatile uint8_t *)block->payload)[at];
     job->mapped = to;
     if (job->handler->check && !job->handler->check(job->data, block, from, to))

@@ -27,8 +27,8 @@ struct loader {
 
 struct job_handler {
     /*
-     * Optional. Called for one slice of the payload after another, from 0, so that a large result
-     * does not hold up the loop. False fails the job.
+     * Called for one slice of the payload after another, from 0, so that a large result does not
+     * hold up the loop. False fails the job. Without it, each slice's pages are made present.
      */
     bool (*check)(void *data, const struct block *block, size_t from, size_t to);
 

@@ -14,6 +14,7 @@ enum step_role {
 enum step_start {
     START_AT_ONCE,
     START_AFTER_HOLD, /* of the step before */
+    START_NOT_YET,    /* prepared for a change that the wall clock is about to bring */
     START_ON_WALL,    /* at `wall_start` */
 };
 

@@ -36,6 +36,7 @@ static void print_help(void)
          "  --help, --version\n\n"
          "These stand for the ini keys of the same name, and win over the file:");
     config_print_options(stdout);
+    puts("As in [transition], on top of the transitions in use:");
     transition_print_options(stdout);
 }
 

@@ -261,7 +261,7 @@ static bool upcoming_ready(const struct player *player)
 static usec_t upcoming_due(const struct player *player, struct moment at)
 {
     const struct step *step = &player->upcoming;
-    if (!upcoming_ready(player))
+    if (!upcoming_ready(player) || step->start == START_NOT_YET)
         return FOREVER;
     if (player->incoming.id)
         return step->change && in_a_hurry(player) ? at.now : FOREVER;

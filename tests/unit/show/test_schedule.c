@@ -86,6 +86,23 @@ static void the_right_playlist_plays_when_the_clock_is_set(void **state)
     rig_destroy(rig);
 }
 
+static void a_slow_slide_and_a_busy_playlist_do_not_make_the_change_late(void **state)
+{
+    (void)state;
+    struct rig *rig =
+        two_lists("[playlist day]\nslide = /x\nhold = 9.2s\n[playlist bar]\nslide = /y\n"
+                  "[schedule s]\nplaylist = bar\nfrom = 6:00\n",
+                  "2027-01-04 05:59:30");
+    rig_list(rig, 0, "abcd");
+    rig_run(rig, MSEC);
+    rig->load_time = 3 * SECOND;
+    rig_run(rig, 40 * SECOND);
+    assert_string_equal(rig_slides(rig, SHOW_TRANSITION_START), "abcB");
+    assert_on_the_second(START(rig, 3), berlin("2027-01-04 06:00:00"));
+    assert_on_the_second(rig_record(rig, SHOW_PLAYLIST, 0)->wall, berlin("2027-01-04 06:00:00"));
+    rig_destroy(rig);
+}
+
 static void the_later_schedule_wins(void **state)
 {
     (void)state;
@@ -151,6 +168,7 @@ int main(void)
         cmocka_unit_test(both_daylight_saving_changes_keep_the_local_hours),
         cmocka_unit_test(a_time_that_the_spring_skips_comes_with_the_jump),
         cmocka_unit_test(the_right_playlist_plays_when_the_clock_is_set),
+        cmocka_unit_test(a_slow_slide_and_a_busy_playlist_do_not_make_the_change_late),
         cmocka_unit_test(the_later_schedule_wins),
         cmocka_unit_test(an_empty_scheduled_playlist_gives_way_to_the_default),
         cmocka_unit_test(a_scene_leaves_when_its_dates_end),

@@ -86,6 +86,12 @@ static void hung_children_let_others_pass(void **state)
     for (size_t i = 0; i < COUNT_OF(hung); i++)
         hung[i] = ask("hang", i);
     struct asset *good = ask("", 0);
+    /* Two at a time, until the loader has had the time to see that they are slow. */
+    usec_t start = clock_now();
+    while (sd_event_run(fix.loop, 50 * MSEC) > 0)
+        continue;
+    if (clock_now() - start < 500 * MSEC)
+        assert_int_equal(count_children(NULL), 2);
     assert_true(asset_wait(good));
     assert_int_equal(count_children(NULL), COUNT_OF(hung));
     for (size_t i = 0; i < COUNT_OF(hung); i++) {
@@ -100,17 +106,11 @@ static void a_crowd_of_slides_queues(void **state)
     (void)state;
     use_loader(IMPOSTOR, patient);
     struct asset *assets[ASSET_READY_LIMIT + 3];
-    int descriptors = count_descriptors(), most = 0, ready = 0;
+    int descriptors = count_descriptors(), ready = 0;
     for (size_t i = 0; i < COUNT_OF(assets); i++)
         assets[i] = ask("", i);
     assert_int_equal(count_descriptors(), descriptors);
-    while (fix.settled < (int)COUNT_OF(assets)) {
-        sd_event_run(fix.loop, UINT64_MAX);
-        int children = count_children(NULL);
-        most = MAX_OF(most, children);
-    }
-    /* Two, unless the machine is so busy that some seem to wait. */
-    assert_in_range(most, 2, LOADER_CHILD_LIMIT);
+    RUN_UNTIL(fix.settled == (int)COUNT_OF(assets));
     for (size_t i = 0; i < COUNT_OF(assets); i++) {
         ready += asset_state(assets[i]) == ASSET_READY;
         asset_unref(assets[i]);

@@ -8,7 +8,7 @@ endif
 # Each folder adds {'name', 'sources', 'dependencies'} to `unit_tests`.
 unit_tests = []
 foreach folder : ['util', 'spec', 'pixel', 'mask', 'image', 'config', 'loader', 'display', 'show',
-                  'control']
+                  'control', 'input']
   subdir('unit' / folder)
 endforeach
 

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "config/input.h"
 #include "config/look.h"
 #include "config/options.h"
 #include "config/report.h"
@@ -68,6 +69,7 @@ struct config {
     struct scene *scenes;
     struct schedule *schedules;
     size_t display_count, playlist_count, scene_count, schedule_count;
+    struct input_config input;
     struct transition_library *transitions;
     struct report report;
 
@@ -86,6 +88,7 @@ struct config_source {
     bool demo; /* built-in slides, or the paths, through the built-in transitions */
     const struct setting *overrides; /* see config_option() */
     size_t override_count;
+    const struct input_checker *checker; /* without it, [input] is passed over */
 };
 
 /* The [daemon], [display], [playlist] and [transition] keys that lumad takes as options. */

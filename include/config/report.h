@@ -18,6 +18,9 @@ struct report {
     size_t errors;
 };
 
+/* Adds a warning that names no place. */
+void report_note(struct report *report, const char *text);
+
 /* The first error's text, or NULL. */
 const char *report_first_error(const struct report *report);
 void report_log(const struct report *report);

@@ -4,6 +4,7 @@
 #include "control/listener.h"
 #include "control/server.h"
 #include "lumad/edition.h"
+#include "lumad/presses.h"
 #include "lumad/sign.h"
 #include "lumad/trust.h"
 
@@ -19,6 +20,7 @@ struct daemon {
     struct listener listener;
     struct server *server;
     struct trust trust;
+    struct presses presses;
 
     struct edition *edition;
     struct edition *next_edition; /* a reload, waiting for its folders to be read */

@@ -7,6 +7,7 @@
 #include "show/cues.h"
 
 enum power_mode { POWER_AUTO, POWER_ON, POWER_OFF };
+extern const char *const power_words[]; /* in that order, ending with NULL */
 
 struct sign {
     struct daemon *daemon;
@@ -16,6 +17,7 @@ struct sign {
     struct cues cues; /* on this show's clock */
     enum power_mode power_mode;
     bool powered;
+    bool paused_by_press;
     uint64_t missing_masks[32]; /* hashes of the files that have been logged as such */
 };
 

@@ -71,7 +71,7 @@ struct config *config_load(const struct config_source *source)
                  (config->ini = ini_load(source->file, source->file_optional, &config->report)) &&
                  transitions_build(&build) && scenes_build(&build) && playlists_build(&build) &&
                  schedules_build(&build) && displays_build(&build) && daemon_build(&build) &&
-                 transitions_override(&build);
+                 transitions_override(&build) && input_build(&build);
     free(overrides.entries);
     free(build.refused);
     if (built)
@@ -101,6 +101,7 @@ void config_destroy(struct config *config)
     free(config->playlists);
     free(config->scenes);
     free(config->schedules);
+    input_finish(&config->input);
     transitions_destroy(config->transitions);
     ini_destroy(config->ini);
     report_finish(&config->report);

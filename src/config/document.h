@@ -34,6 +34,7 @@ struct entry {
 enum section_kind {
     SECTION_DAEMON,
     SECTION_DISPLAY,
+    SECTION_INPUT,
     SECTION_PLAYLIST,
     SECTION_SCENE,
     SECTION_SCHEDULE,
@@ -79,6 +80,11 @@ bool ini_add_text(struct ini *ini, char *text, struct origin origin, struct repo
 
 /* Cuts the next item off a list with commas, in place and without its quotes; NULL at the end. */
 char *ini_next_item(char **list);
+/*
+ * Splits a command at white space, but not inside quotes that open a word or follow `--key=`. The
+ * result is one allocation; NULL with the error.
+ */
+char **ini_split_words(const char *text, size_t *count, struct error *error);
 /* Writes the value so that it reads back the same. */
 void ini_print_value(FILE *file, const char *value);
 

@@ -46,9 +46,12 @@ bool playlists_build(struct build *build);
 bool schedules_build(struct build *build);
 bool displays_build(struct build *build);
 bool daemon_build(struct build *build);
-/* Last: the transition keys among the overrides, on what the playlists use. */
+/* After them: the transition keys among the overrides, on what the playlists use. */
 bool transitions_override(struct build *build);
+/* Last, since its commands may name anything. */
+bool input_build(struct build *build);
 
 void transitions_destroy(struct transition_library *library);
+void input_finish(struct input_config *input);
 void scene_finish(struct scene *scene);
 void playlist_finish(struct playlist *playlist);

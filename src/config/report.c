@@ -59,6 +59,11 @@ void report_warning(struct report *report, const struct origin *origin, const ch
     va_end(args);
 }
 
+void report_note(struct report *report, const char *text)
+{
+    report_warning(report, &(struct origin){0}, NULL, "%s", text);
+}
+
 const char *report_first_error(const struct report *report)
 {
     for (size_t i = 0; i < report->count; i++)

@@ -16,6 +16,7 @@ static const struct {
 } kinds[SECTION_KINDS] = {
     [SECTION_DAEMON] = {"daemon", "", false},
     [SECTION_DISPLAY] = {"display", "", true},
+    [SECTION_INPUT] = {"input", "", false},
     [SECTION_PLAYLIST] = {"playlist", "main", true},
     [SECTION_SCENE] = {"scene", NULL, true},
     [SECTION_SCHEDULE] = {"schedule", NULL, true},
@@ -71,7 +72,7 @@ static void cut_comment(char *text)
             *at = '\0';
             return;
         }
-        bool starts_word = at == text || after_blank || at[-1] == ',';
+        bool starts_word = at == text || after_blank || at[-1] == ',' || at[-1] == '=';
         if (starts_word && strchr("\"'", *at) && !unclosed[*at == '"']) {
             char *closing = closing_quote(at);
             if (closing)
@@ -91,6 +92,55 @@ char *ini_next_item(char **list)
     *list = closing ? closing : item;
     strsep(list, ",");
     return unquote(text_trim(item));
+}
+
+/* Cuts the word at `*at` off, in place and without its quotes. NULL if one is not closed. */
+static char *cut_word(char **at, bool unclosed[2])
+{
+    char *word = *at, *opening = word, *end = word;
+    while (!ends_word(end))
+        end++;
+    char *equals = strncmp(word, "--", 2) == 0 ? memchr(word, '=', end - word) : NULL;
+    if (equals)
+        opening = equals + 1;
+    bool quote = *opening == '"' || *opening == '\'';
+    char *closing = quote && !unclosed[*opening == '"'] ? closing_quote(opening) : NULL;
+    if (quote && !closing && !unclosed[*opening == '"']) {
+        if (*opening == '"' && !strchr(opening + 1, '"'))
+            return NULL;
+        unclosed[*opening == '"'] = true;
+    }
+    /* A quote with a comma after it is part of a sentence, and stays. */
+    while (closing && (end <= closing || !ends_word(end)))
+        end++;
+    *at = (char *)text_skip_spaces(end);
+    *end = '\0';
+    if (closing && !closing[1]) {
+        *closing = '\0';
+        memmove(opening, opening + 1, closing - opening);
+    }
+    return word;
+}
+
+char **ini_split_words(const char *text, size_t *count, struct error *error)
+{
+    size_t size = strlen(text) + 1, room = size / 2 + 1;
+    char **words = malloc(room * sizeof(*words) + size);
+    if (!words) {
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    char *at = text_trim(memcpy(words + room, text, size));
+    bool unclosed[2] = {false, false};
+    *count = 0;
+    do {
+        if (!(words[(*count)++] = cut_word(&at, unclosed))) {
+            error_set(error, "the closing quote is missing");
+            free(words);
+            return NULL;
+        }
+    } while (*at);
+    return words;
 }
 
 void ini_print_value(FILE *file, const char *value)

@@ -49,6 +49,7 @@ static int on_update(sd_event_source *source, void *data)
         keep_sooner(&deadline, sign_update(daemon->signs[i], at));
     keep_sooner(&deadline, cued_run(daemon, at));
     keep_sooner(&deadline, outputs_update_power(daemon, at));
+    keep_sooner(&deadline, presses_update(daemon, at.now));
     keep_sooner(&deadline, state_update(daemon->state, at.now));
     calls_update(daemon);
     sd_event_source_set_time(daemon->alarm, deadline == FOREVER ? UINT64_MAX : (uint64_t)deadline);
@@ -140,6 +141,7 @@ static void finish(struct daemon *daemon)
     server_destroy(daemon->server);
     daemon->server = NULL;
     listener_finish(&daemon->listener);
+    presses_finish(&daemon->presses);
     outputs_close(daemon);
     cued_drop_all(&daemon->wall_cues);
     for (size_t i = 0; i < daemon->sign_count; i++)

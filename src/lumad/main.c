@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "config/transition.h"
+#include "lumad/binding.h"
 #include "lumad/check.h"
 #include "lumad/daemon.h"
 #include "util/log.h"
@@ -72,6 +73,7 @@ static int run(struct options *options, const bool flags[FLAG_COUNT])
         .demo = flags[DEMO],
         .overrides = options->settings,
         .override_count = options->setting_count,
+        .checker = &binding_checker,
     };
     struct config *config = config_load(&source);
     if (!config) {

@@ -1,9 +1,9 @@
 programs += {
   'name': 'lumad',
   'sources': files(
-    'bulk.c', 'call.c', 'check.c', 'cued.c', 'daemon.c', 'edition.c', 'forecast.c', 'main.c',
-    'outputs.c', 'perform.c', 'playlog.c', 'props.c', 'reload.c', 'screen.c', 'sign.c', 'state.c',
-    'status.c', 'trust.c', 'writer.c',
+    'binding.c', 'bulk.c', 'call.c', 'check.c', 'cued.c', 'daemon.c', 'edition.c', 'forecast.c',
+    'main.c', 'outputs.c', 'perform.c', 'playlog.c', 'presses.c', 'props.c', 'reload.c', 'screen.c',
+    'sign.c', 'state.c', 'status.c', 'trust.c', 'writer.c',
   ),
-  'dependencies': [control_dep, display_dep, loader_dep, pixel_dep],
+  'dependencies': [control_dep, display_dep, input_dep, loader_dep, pixel_dep],
 }

@@ -123,6 +123,7 @@ void outputs_lend(struct daemon *daemon, bool lent, struct client *borrower)
     if (lent == daemon->lent)
         return;
     daemon->lent = lent;
+    presses_let_go(&daemon->presses);
     display_set_lent(daemon->display, lent);
     daemon_poke(daemon);
 }

@@ -131,16 +131,17 @@ static void set_paused(struct call *call, struct sign **signs, size_t count)
 {
     enum command_id id = call->request.command->id;
     bool paused = id == COMMAND_TOGGLE_PAUSE ? !signs[0]->player->paused : id == COMMAND_PAUSE;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        presses_note_pause(signs[i], paused);
         player_pause(signs[i]->player, paused, clock_now());
+    }
     json_object_set_new(call->reply, "paused", json_boolean(paused));
 }
 
 static bool set_power(struct call *call, struct sign **signs, size_t count)
 {
-    static const char *const modes[] = {"auto", "on", "off", NULL};
     int mode;
-    if (!value_keyword(call->request.options.arguments[0], modes, &mode, &call->error))
+    if (!value_keyword(call->request.options.arguments[0], power_words, &mode, &call->error))
         return error_set(&call->error, "power: %s", call->error.text);
     for (size_t i = 0; i < count; i++)
         signs[i]->power_mode = mode;

@@ -9,6 +9,8 @@
 #include "lumad/state.h"
 #include "util/log.h"
 
+const char *const power_words[] = {"auto", "on", "off", NULL};
+
 void sign_announce(const struct sign *sign, json_t *event)
 {
     if (*sign_name(sign))

@@ -36,7 +36,6 @@ static json_t *describe_screen(const struct screen *screen)
 
 static json_t *describe_sign(const struct sign *sign, struct moment at)
 {
-    static const char *const modes[] = {"auto", "on", "off"};
     const struct player *player = sign->player;
     const struct step *step = player->incoming.lost ? &player->current : player_latest(player);
     const struct deck *deck = player->deck;
@@ -55,7 +54,7 @@ static json_t *describe_sign(const struct sign *sign, struct moment at)
                      (json_int_t)deck_count_before(deck, deck->listing.count, at.wall),
                      "remaining_ms",
                      remaining == FOREVER ? json_null() : json_integer(remaining / MSEC), "power",
-                     modes[sign->power_mode], "queued", (int)player->queued, "display",
+                     power_words[sign->power_mode], "queued", (int)player->queued, "display",
                      describe_screen(sign->screens), "outputs", outputs);
 }
 

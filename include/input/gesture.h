@@ -1,0 +1,34 @@
+/* From the path of a finger to a tap or a swipe. No I/O and no clock. */
+#pragma once
+
+#include "config/input.h"
+#include "spec/geometry.h"
+
+/* In fractions of the panel as it is scanned out, from its top left corner. */
+struct stroke {
+    struct point start, end;
+    struct point reach; /* the furthest that it got from the start, along each axis */
+};
+
+/*
+ * Follows the finger that came down last, so that a whole hand makes one gesture, and a palm or a
+ * drop of water that rests on the glass blocks nothing. Starts zeroed.
+ */
+struct tracker {
+    bool following;
+    int finger;
+    struct stroke stroke;
+};
+
+void tracker_down(struct tracker *tracker, int finger, struct point at);
+void tracker_move(struct tracker *tracker, int finger, struct point at);
+
+/* True if this ends the tracker's stroke. */
+bool tracker_up(struct tracker *tracker, int finger);
+
+/*
+ * The trigger that a stroke stands for, as the viewer sees a picture that is turned clockwise by
+ * `rotate` degrees; 0 if it is no clear gesture. What is bound decides between a tap's zones.
+ */
+int gesture_trigger(const struct stroke *stroke, struct size panel, int rotate,
+                    const struct input_config *input);

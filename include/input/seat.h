@@ -1,0 +1,31 @@
+/*
+ * The input devices of a udev seat, with hotplug. libinput runs on a thread of its own, since
+ * opening or closing a device can take longer than a frame.
+ */
+#pragma once
+
+#include <systemd/sd-event.h>
+
+#include "input/gesture.h"
+
+struct press {
+    int code;             /* a key or button that went down; 0 for a finger that was lifted */
+    bool control, alt;    /* held with the key */
+    bool clicked;         /* the finger was a pointer, whose BTN_LEFT has been reported */
+    struct stroke stroke; /* the finger's */
+};
+
+struct seat;
+
+/*
+ * Returns at once. With `grab`, keyboards are kept from the console and from every other program.
+ * `pressed` is called from the loop, and may destroy the seat.
+ */
+struct seat *seat_create(sd_event *loop, const char *name, bool grab,
+                         void (*pressed)(void *data, const struct press *press), void *data);
+
+/* Returns when every device is closed. */
+void seat_destroy(struct seat *seat);
+
+/* Whether it was created with these. */
+bool seat_matches(const struct seat *seat, const char *name, bool grab);

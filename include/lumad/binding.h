@@ -1,0 +1,16 @@
+/* The commands of [input], checked as the socket would check them. */
+#pragma once
+
+#include "control/request.h"
+
+extern const struct input_checker binding_checker;
+
+/*
+ * The binding as a request whose paths start at its ini file. Call request_finish() after a failure
+ * too.
+ */
+bool binding_request(const struct input_binding *binding, struct request *request,
+                     struct error *error);
+
+/* False for the commands that only ask, whose answers nobody would get. */
+bool binding_has_effect(const struct request *request);

@@ -12,5 +12,8 @@ extern const struct input_checker binding_checker;
 bool binding_request(const struct input_binding *binding, struct request *request,
                      struct error *error);
 
+/* The change of scene that a good binding asks for, or NULL. */
+struct change *binding_change(const struct input_binding *binding, const struct config *config);
+
 /* False for the commands that only ask, whose answers nobody would get. */
 bool binding_has_effect(const struct request *request);

@@ -30,6 +30,27 @@ bool binding_request(const struct input_binding *binding, struct request *reques
     return ok;
 }
 
+static struct change *change_of(const struct request *request, const struct config *config,
+                                struct report *warnings, struct error *error)
+{
+    return request_change(request, config, options_get(&request->options, "folder"), warnings,
+                          error);
+}
+
+struct change *binding_change(const struct input_binding *binding, const struct config *config)
+{
+    struct request request = {0};
+    struct report known = {0};
+    struct error error;
+    struct change *change = NULL;
+    if (binding->word_count && binding_request(binding, &request, &error) &&
+        request.command->takes & TAKES_CHANGE)
+        change = change_of(&request, config, &known, &error);
+    report_finish(&known);
+    request_finish(&request);
+    return change;
+}
+
 bool binding_has_effect(const struct request *request)
 {
     switch (request->command->id) {
@@ -67,8 +88,7 @@ static bool check_time(const struct options *options, struct error *error)
 static bool check_change(const struct config *config, const struct request *request,
                          struct report *warnings, struct error *error)
 {
-    struct change *change =
-        request_change(request, config, options_get(&request->options, "folder"), warnings, error);
+    struct change *change = change_of(request, config, warnings, error);
     bool ok = change;
     if (ok && (request->has_fd || (change->path && strcmp(change->path, "-") == 0)))
         ok = error_set(error, "a press brings no descriptor; name a scene or a file");

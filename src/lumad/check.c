@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "config/transition.h"
+#include "input/trigger.h"
 #include "loader/asset.h"
+#include "lumad/binding.h"
 #include "lumad/edition.h"
 #include "util/log.h"
 
@@ -17,7 +19,7 @@ static bool check_asset(struct asset *asset, const char *section, const char *na
 {
     bool ok = asset && asset_wait(asset) && asset_state(asset) == ASSET_READY;
     if (!ok)
-        log_error("[%s %s] %s: %s: %s", section, name, key, value,
+        log_error("[%s%s%s] %s: %s: %s", section, *name ? " " : "", name, key, value,
                   asset ? asset_error(asset) : "out of memory");
     asset_unref(asset);
     return ok;
@@ -83,6 +85,18 @@ static bool check_playlist(struct loader *loader, const struct config *config,
     return ok;
 }
 
+static bool check_binding(struct loader *loader, const struct config *config,
+                          const struct input_binding *binding)
+{
+    const char *key = trigger_name(binding->trigger);
+    struct change *change = binding_change(binding, config);
+    bool ok = !change || !change->path || check_image(loader, "input", "", key, change->path);
+    if (change && change->transition && change->transition[0] == '/')
+        ok &= check_masks(loader, config, change->transition, "input", "", key);
+    change_unref(change);
+    return ok;
+}
+
 static bool check_files(sd_event *loop, struct loader *loader, const struct edition *edition)
 {
     const struct config *config = edition->config;
@@ -103,6 +117,8 @@ static bool check_files(sd_event *loop, struct loader *loader, const struct edit
         if (!config_transition_summary(config, i))
             ok &= check_masks(loader, config, name, "transition", name, NULL);
     }
+    for (size_t i = 0; i < config->input.binding_count; i++)
+        ok &= check_binding(loader, config, &config->input.bindings[i]);
     return ok;
 }
 

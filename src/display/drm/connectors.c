@@ -248,6 +248,9 @@ void connectors_review(struct card *card)
     drmModeRes *resources = drmModeGetResources(card->fd);
     if (!resources) {
         card->gone = errno == ENODEV;
+        display->unsettled = true;
+        if (card->gone)
+            display_update_soon(display);
         display_update_later(display);
         return;
     }

@@ -124,6 +124,9 @@ void panel_present(struct head *head, const struct damage *damage)
 /* Drivers are free to refuse or to round, so the caller goes by what is read back. */
 static void ask_for(struct panel *panel, struct fb_var_screeninfo screen)
 {
+    /* A console that is not silenced first takes the new layout for its own, and keeps it. */
+    if (panel->shares_console)
+        console_hold(panel->display->console, HOLD_GRAPHICS);
     screen.xoffset = screen.yoffset = 0;
     screen.activate = FB_ACTIVATE_NOW;
     ioctl(panel->fd, FBIOPUT_VSCREENINFO, &screen);
@@ -210,11 +213,11 @@ static bool set_up(struct panel *panel, struct error *error)
         ioctl(panel->fd, FBIOGET_FSCREENINFO, &fixed) < 0)
         return error_set(error, "cannot query %s: %s", panel->device.node, strerror(errno));
     panel->screen = panel->original;
+    panel->shares_console = shares_console(panel);
     configure(panel, &fixed);
     ioctl(panel->fd, FBIOGET_FSCREENINFO, &fixed);
     if (!map_pages(panel, &fixed, error))
         return false;
-    panel->shares_console = shares_console(panel);
     panel->worker = worker_create(panel->display->loop, do_job, on_job_done, panel);
     if (!panel->worker)
         return error_set(error, "no memory or descriptors for %s", panel->device.node);

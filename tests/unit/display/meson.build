@@ -1,1 +1,6 @@
-unit_tests += {'name': 'display-headless', 'sources': files('headless.c'), 'dependencies': display_dep}
+foreach name : ['head', 'headless', 'modes']
+  unit_tests += {'name': 'display-' + name, 'sources': files(name + '.c'), 'dependencies': display_dep}
+endforeach
+
+# The tests in QEMU compile their own copy, without sanitizers. This one is for the linters.
+static_library('faults', '../../vm/faults.c', dependencies: libdrm)

@@ -1,0 +1,149 @@
+/*
+ * Preloaded into the daemon, this gives a real driver the faults and traits that no device of
+ * QEMU's has. Each is on while a file of its name is in /run/faults. Every call that it lets
+ * through is still checked, and carried out, by the kernel.
+ */
+#include <dlfcn.h>
+#include <drm_fourcc.h>
+#include <errno.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <xf86drm.h>
+#include <xf86drmMode.h>
+
+#define REAL(name) (__extension__(__typeof__(&(name))) dlsym(RTLD_NEXT, #name))
+#define ON(fault) (access("/run/faults/" fault, F_OK) == 0)
+
+#define RANGE_PROPERTY 9999
+
+int drmSetClientCap(int fd, uint64_t capability, uint64_t value)
+{
+    if (capability != DRM_CLIENT_CAP_ATOMIC || !ON("legacy"))
+        return REAL(drmSetClientCap)(fd, capability, value);
+    errno = EOPNOTSUPP;
+    return -1;
+}
+
+int drmIoctl(int fd, unsigned long request, void *arg)
+{
+    struct drm_mode_atomic *commit = request == DRM_IOCTL_MODE_ATOMIC ? arg : NULL;
+    if (commit && !(commit->flags & DRM_MODE_ATOMIC_ALLOW_MODESET)) {
+        int fault = ON("flip-fails") ? EIO : unlink("/run/faults/flip-busy") == 0 ? EBUSY : 0;
+        if (fault) {
+            errno = fault;
+            return -1;
+        }
+        if (ON("flip-hangs"))
+            commit->flags &= ~DRM_MODE_PAGE_FLIP_EVENT;
+    }
+    return REAL(drmIoctl)(fd, request, arg);
+}
+
+int drmModeCreateDumbBuffer(int fd, uint32_t width, uint32_t height, uint32_t bpp, uint32_t flags,
+                            uint32_t *handle, uint32_t *pitch, uint64_t *size)
+{
+    if (width * height <= 1280 * 720 || !ON("low-memory"))
+        return REAL(drmModeCreateDumbBuffer)(fd, width, height, bpp, flags, handle, pitch, size);
+    errno = ENOMEM;
+    return -ENOMEM;
+}
+
+drmModeConnectorPtr drmModeGetConnectorCurrent(int fd, uint32_t connector_id)
+{
+    drmModeConnector *connector = REAL(drmModeGetConnectorCurrent)(fd, connector_id);
+    bool none = ON("no-modes");
+    if (!connector || !(none || ON("no-edid")))
+        return connector;
+    int count = 0;
+    for (int i = 0; i < connector->count_modes && !none; i++)
+        if (connector->modes[i].hdisplay <= 1024 && connector->modes[i].vdisplay <= 768)
+            connector->modes[count++] = connector->modes[i];
+    connector->count_modes = count;
+    return connector;
+}
+
+drmModeConnectorPtr drmModeGetConnector(int fd, uint32_t connectorId)
+{
+    if (rename("/run/faults/probe-hangs", "/run/faults/probing") == 0)
+        while (ON("probing"))
+            usleep(50000);
+    return REAL(drmModeGetConnector)(fd, connectorId);
+}
+
+static bool is_named(int fd, uint32_t id, const char *name)
+{
+    drmModePropertyRes *property = REAL(drmModeGetProperty)(fd, id);
+    bool same = property && strcmp(property->name, name) == 0;
+    drmModeFreeProperty(property);
+    return same;
+}
+
+drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t object_id,
+                                                      uint32_t object_type)
+{
+    drmModeObjectProperties *all = REAL(drmModeObjectGetProperties)(fd, object_id, object_type);
+    bool no_edid = ON("no-edid"), link_bad = ON("link-bad"), has_range = ON("has-range");
+    for (uint32_t i = 0; all && i < all->count_props; i++) {
+        if (no_edid && is_named(fd, all->props[i], "EDID"))
+            all->prop_values[i] = 0;
+        if (link_bad && is_named(fd, all->props[i], "link-status"))
+            all->prop_values[i] = DRM_MODE_LINK_STATUS_BAD;
+        if (has_range && is_named(fd, all->props[i], "non-desktop"))
+            all->props[i] = RANGE_PROPERTY; /* in the place of one that nothing here reads */
+    }
+    return all;
+}
+
+drmModePropertyPtr drmModeGetProperty(int fd, uint32_t propertyId)
+{
+    static const struct drm_mode_property_enum ranges[] = {
+        {0, "Automatic"}, {1, "Full"}, {2, "Limited 16:235"}};
+    if (propertyId != RANGE_PROPERTY)
+        return REAL(drmModeGetProperty)(fd, propertyId);
+    drmModePropertyRes *property = malloc(sizeof(*property));
+    *property =
+        (drmModePropertyRes){.prop_id = propertyId,
+                             .name = "Broadcast RGB",
+                             .count_enums = 3,
+                             .enums = memcpy(malloc(sizeof(ranges)), ranges, sizeof(ranges))};
+    return property;
+}
+
+int drmModeAtomicAddProperty(drmModeAtomicReqPtr req, uint32_t object_id, uint32_t property_id,
+                             uint64_t value)
+{
+    if (property_id != RANGE_PROPERTY)
+        return REAL(drmModeAtomicAddProperty)(req, object_id, property_id, value);
+    FILE *record = fopen("/run/faults/has-range", "w");
+    fprintf(record, "%d", (int)value);
+    return fclose(record);
+}
+
+int drmModeAtomicCommit(int fd, drmModeAtomicReqPtr req, uint32_t flags, void *user_data)
+{
+    int result = REAL(drmModeAtomicCommit)(fd, req, flags, user_data);
+    if (result == 0 && (flags & DRM_MODE_PAGE_FLIP_EVENT))
+        unlink("/run/faults/link-bad"); /* a modeset trains the link again */
+    return result;
+}
+
+int drmGetCap(int fd, uint64_t capability, uint64_t *value)
+{
+    int result = REAL(drmGetCap)(fd, capability, value);
+    if (capability == DRM_CAP_DUMB_PREFERRED_DEPTH && ON("only-rgb565"))
+        *value = 0;
+    return result;
+}
+
+drmModePlanePtr drmModeGetPlane(int fd, uint32_t plane_id)
+{
+    drmModePlane *plane = REAL(drmModeGetPlane)(fd, plane_id);
+    if (plane && ON("only-rgb565")) {
+        plane->formats[0] = DRM_FORMAT_RGB565;
+        plane->count_formats = 1;
+    }
+    return plane;
+}

@@ -45,7 +45,7 @@ int drmIoctl(int fd, unsigned long request, void *arg)
 int drmModeCreateDumbBuffer(int fd, uint32_t width, uint32_t height, uint32_t bpp, uint32_t flags,
                             uint32_t *handle, uint32_t *pitch, uint64_t *size)
 {
-    if (width * height <= 1280 * 720 || !ON("low-memory"))
+    if (width * height <= 1024 * 768 || !ON("low-memory"))
         return REAL(drmModeCreateDumbBuffer)(fd, width, height, bpp, flags, handle, pitch, size);
     errno = ENOMEM;
     return -ENOMEM;

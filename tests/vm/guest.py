@@ -93,6 +93,7 @@ class Sign:
         for path in self.folder, *self.folder.rglob("*"):
             path.chmod(0o755)
 
+        machine.run(f"rm -f {SOCKET}*")  # the last daemon may have been another user's
         preload = ""
         if faults is not None:
             machine.run("rm -rf /run/faults; mkdir -m 777 /run/faults\n"

@@ -109,8 +109,8 @@ def test_a_busy_device_is_asked_again(vm):
 
 def test_buffers_that_do_not_fit_give_a_smaller_mode(vm):
     sign = Sign(vm, PANEL, {}, faults=["low-memory"])
-    sign.await_picture(sign.slides[0][24:-24, 43:-43])
-    assert_one_warning(sign, "buffers of 1366x768: Cannot allocate memory; using 1280x720")
+    sign.await_picture(sign.slides[0][:, 171:-171])
+    assert_one_warning(sign, "buffers of 1366x768: Cannot allocate memory; using 1024x768")
 
 
 def test_a_mode_that_the_screen_lacks(vm):

@@ -21,7 +21,7 @@ struct presses {
 /* Takes or lets go of the devices, and ends idle pauses. Returns when to look again, or FOREVER. */
 usec_t presses_update(struct daemon *daemon, usec_t now);
 
-/* The devices are free when this returns. The next update takes them again, unless lent. */
+/* Goes with letting go of the screens. The devices are free when this returns. */
 void presses_let_go(struct presses *presses);
 void presses_finish(struct presses *presses);
 

@@ -63,6 +63,7 @@ bool outputs_open(struct daemon *daemon)
 
 void outputs_close(struct daemon *daemon)
 {
+    presses_let_go(&daemon->presses);
     for (size_t i = 0; i < daemon->sign_count; i++)
         while (daemon->signs[i]->screens->output)
             sign_remove_screen(daemon->signs[i], daemon->signs[i]->screens);

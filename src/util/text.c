@@ -50,7 +50,9 @@ void nearest_offer(struct nearest *nearest, const char *candidate)
 {
     int typed = (int)strnlen(nearest->typed, NEAREST_LIMIT + 1);
     int offered = (int)strnlen(candidate, NEAREST_LIMIT + 1);
-    if (typed > NEAREST_LIMIT || offered > NEAREST_LIMIT)
+    /* A number that is spelt much like another is not near it: -90 is no slip for 90. */
+    if (typed > NEAREST_LIMIT || offered > NEAREST_LIMIT ||
+        !candidate[strspn(candidate, "0123456789")])
         return;
     int distance = edit_distance(nearest->typed, typed, candidate, offered);
     bool close = distance <= (MAX_OF(typed, offered) + 1) / 3 ||

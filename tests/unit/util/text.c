@@ -45,7 +45,7 @@ static void trimming(void **state)
 
 static const char *nearest_to(const char *typed)
 {
-    const char *const names[] = {"hold", "fit", "transition", "text-color", "iris-open"};
+    const char *const names[] = {"hold", "fit", "transition", "text-color", "iris-open", "90"};
     struct nearest nearest = {.typed = typed};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         nearest_offer(&nearest, names[i]);
@@ -59,6 +59,7 @@ static void suggestions(void **state)
     assert_string_equal(nearest_to("Text_Colour"), "text-color");
     assert_string_equal(nearest_to("iris"), "iris-open");
     assert_string_equal(nearest_to("volume"), "");
+    assert_string_equal(nearest_to("-90"), "");
 }
 
 int main(void)

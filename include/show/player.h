@@ -76,6 +76,7 @@ struct player {
     usec_t configured_at, empty_since;
     int fallback_failures;
     usec_t fallback_retry;
+    bool message_stale; /* the config is newer than the message that is up */
 };
 
 /* It starts out not visible. The config outlives the player, or its next player_configure(). */
@@ -138,10 +139,10 @@ static inline bool player_moving(const struct player *player)
     return player->phase != PHASE_STILL && player->phase != PHASE_CLOSED;
 }
 
-/* The step that the show has got to: `incoming` if there is one. */
+/* The step that the show has got to: `incoming`, if there is one and it has not failed. */
 static inline const struct step *player_latest(const struct player *player)
 {
-    return player->incoming.id ? &player->incoming : &player->current;
+    return player->incoming.id && !player->incoming.lost ? &player->incoming : &player->current;
 }
 
 usec_t player_clock(const struct player *player, usec_t now);

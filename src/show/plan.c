@@ -224,6 +224,35 @@ static bool enter_playlist(struct plan *plan, enum step_start start)
     return true;
 }
 
+static void compose_message(struct plan *plan, struct change *change, const struct scene *scene)
+{
+    struct player *player = plan->player;
+    begin_step(plan, ROLE_MESSAGE, change);
+    step_compose(&plan->step, player->display, player->deck->playlist, scene, change->path);
+    plan->step.stamp = change->stamp;
+    plan->step.place_held = plan->base->place_held;
+}
+
+/* The scene that a command put up, again, if a reload has changed it. It gets one try. */
+static bool take_message_renewal(struct plan *plan)
+{
+    struct player *player = plan->player;
+    const struct step *base = plan->base;
+    const char *name = base->source->scene;
+    const struct scene *scene = name ? config_scene(player->config, name) : NULL;
+    if (scene && player->message_stale) {
+        compose_message(plan, base->source, scene);
+        plan->step.keeps_hold = true;
+        if (base == &player->current)
+            player->current.hold = plan->step.hold;
+        if (!step_same_picture(base, &plan->step))
+            return true;
+        step_clear(&plan->step);
+    }
+    player->message_stale &= base != &player->current;
+    return false;
+}
+
 /* What the show does by itself. With `leave_message`, a message is not waited for. */
 static void take_natural(struct plan *plan, bool leave_message)
 {
@@ -232,7 +261,8 @@ static void take_natural(struct plan *plan, bool leave_message)
     const struct step *base = plan->base;
     size_t index = placed_slide(plan, deck);
     bool waits = base->role == ROLE_MESSAGE && !base->lost && !leave_message;
-    if (!is_known(plan, deck) || (waits && base->hold == FOREVER))
+    if ((waits && take_message_renewal(plan)) || !is_known(plan, deck) ||
+        (waits && base->hold == FOREVER))
         return;
 
     enum step_start start = waits ? START_AFTER_HOLD : START_AT_ONCE;
@@ -280,10 +310,7 @@ static bool take_message(struct plan *plan, struct change *change)
     const struct scene *scene = change->scene ? config_scene(player->config, change->scene) : NULL;
     if (change->scene && !scene)
         return error_set(&plan->error, "there is no scene %s any more", change->scene);
-    begin_step(plan, ROLE_MESSAGE, change);
-    step_compose(&plan->step, player->display, player->deck->playlist, scene, change->path);
-    plan->step.stamp = change->stamp;
-    plan->step.place_held = plan->base->place_held;
+    compose_message(plan, change, scene);
     return true;
 }
 

@@ -145,6 +145,8 @@ static void record_fault(struct player *player, const struct step *step, bool re
         faults_add(&step->place.deck->faults, &entry, refused, now);
     if (step->role == ROLE_FALLBACK && player->fallback_failures++)
         player->fallback_retry = now + SECOND;
+    if (step->role == ROLE_MESSAGE && !step->change)
+        player->message_stale = false;
 }
 
 static void lose_incoming(struct player *player, const char *error)
@@ -160,7 +162,12 @@ void player_failed(struct player *player, uint64_t id, const char *error, bool r
                                                     : &player->current;
     if (!id || step->id != id || step->lost)
         return;
-    struct error named;
+    struct error cause, named;
+    /* A scene's name does not say which file is at fault. */
+    if (step->slide.image[0] && strcmp(step->slide.image, step->name) != 0) {
+        error_set(&cause, "%s: %s", step->slide.image, error);
+        error = cause.text;
+    }
     error_set(&named, "%s: %s", step->name, error);
     record_fault(player, step, refused, now);
     player->listener->event(player->data, SHOW_SKIPPED, now, step, error);

@@ -41,6 +41,7 @@ bool player_configure(struct player *player, const struct config *config,
     player->display = display;
     player->configured_at = now;
     player->fallback_failures = 0;
+    player->message_stale = true;
     player->replan = true;
     return true;
 }

@@ -174,3 +174,21 @@ def test_check_reports_every_fault_at_once(tmp_path, slides):
     for cause in ["nowhere", "check.ini:3:", "hold", "image: ", "bad.png", "mask: ", "gone.png",
                   "check.ini:8:"]:
         assert cause in run.stderr
+
+
+def test_a_reload_renews_a_scene_that_is_up_as_a_message(start, slides):
+    ini = f"[playlist]\nslide = {slides}\ntransition = cut\n[scene notice]\n"
+    sign = start(ini=ini + "background = red\n")
+    sign.do("show", "notice", "--hold", "forever", "--wait")
+    events = sign.events()
+    sign.ini.write_text(ini + "background = white\n")
+    sign.do("reload")
+    events.wait("transition-end", scene="notice")
+    assert sign.color() == WHITE and sign.status()["remaining_ms"] is None
+
+    skipped = sign.do("stats")["skipped"]
+    sign.ini.write_text(ini + "image = missing.png\n")
+    sign.do("reload")
+    assert "missing.png" in events.wait("skipped", scene="notice")["error"]
+    assert sign.color() == WHITE and sign.scene() == "notice"
+    assert sign.do("stats")["skipped"] == skipped + 1

@@ -53,6 +53,20 @@ static void a_slide_that_fails_or_takes_five_seconds_opens_it_on_the_old_one(voi
     }
 }
 
+static void a_failed_message_does_not_count_while_it_opens_again(void **state)
+{
+    (void)state;
+    struct rig *rig = resting();
+    rig->load_time = SECOND;
+    rig->bad = "M";
+    rig_request(rig, change_of(CHANGE_SHOW, "/M", "forever", NULL));
+    rig_run(rig, 1200 * MSEC);
+    assert_int_equal(rig->player->phase, PHASE_OPENING);
+    assert_null(player_lasting_message(rig->player));
+    assert_in_range(player_remaining(rig->player, rig->at), 8 * SECOND, 10 * SECOND);
+    rig_destroy(rig);
+}
+
 static void the_playlist_does_not_close_it_for_a_slide_that_is_not_ready(void **state)
 {
     (void)state;
@@ -116,6 +130,7 @@ int main(void)
         cmocka_unit_test(halfway_comes_when_covered_and_the_length_is_kept),
         cmocka_unit_test(a_slow_slide_keeps_it_closed),
         cmocka_unit_test(a_slide_that_fails_or_takes_five_seconds_opens_it_on_the_old_one),
+        cmocka_unit_test(a_failed_message_does_not_count_while_it_opens_again),
         cmocka_unit_test(the_playlist_does_not_close_it_for_a_slide_that_is_not_ready),
         cmocka_unit_test(cover_stays_until_reveal_and_stops_the_hold),
         cmocka_unit_test(what_opens_from_a_cover),

@@ -28,3 +28,6 @@ bool config_transition_print(const struct config *config, const char *name,
 /* Reads the value of a `transition` key, a list or `random`, into the look. */
 bool config_set_transitions(const struct config *config, struct look *look, const char *value,
                             const char *folder, struct error *error);
+
+/* Where a value may be a name or a file, this tells them apart without touching the disk. */
+bool looks_like_path(const char *text);

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "parts.h"
+#include "transition_keys.h"
+
 #define BINDING_LIMIT 3
 #define HELP_COLUMN 30
 
@@ -83,6 +86,27 @@ static const struct key *find_key(const struct binding *bindings, size_t count, 
     return NULL;
 }
 
+/* Where a key that `section` does not take has its effect, or NULL if it is simply wrong. */
+static const char *home_of(const struct section *section, const char *name)
+{
+    static const struct {
+        const struct key_table *table;
+        const char *home;
+    } homes[] = {
+        {&daemon_table, "[daemon]"},     {&look_table, "[playlist] or [scene]"},
+        {&display_table, "[display]"},   {&calendar_table, "[schedule] or [scene]"},
+        {&playlist_table, "[playlist]"}, {&scene_table, "[scene]"},
+        {&action_table, "[schedule]"},   {&transition_table, "[transition]"},
+    };
+    /* That one was meant to end the schedule, which must not run on without it. */
+    if (section->kind == SECTION_SCHEDULE && name_equal(name, "duration"))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(homes); i++)
+        if (table_find(homes[i].table, name))
+            return homes[i].home;
+    return NULL;
+}
+
 static void refuse_unknown(const struct section *section, const struct entry *entry,
                            struct binding *bindings, size_t count, struct report *report)
 {
@@ -134,7 +158,12 @@ bool section_apply(const struct section *section, struct binding *bindings, size
         const struct entry *entry = &section->entries[i];
         size_t which;
         const struct key *key = find_key(bindings, count, entry->key, &which);
-        if (!key && in_file) {
+        const char *home = !key && in_file && entry->value ? home_of(section, entry->key) : NULL;
+        if (home) {
+            report_warning(report, &entry->origin, entry->key,
+                           "has no effect in [%s]; it belongs in %s", section_word(section->kind),
+                           home);
+        } else if (!key && in_file) {
             refuse_unknown(section, entry, bindings, count, report);
             good = false;
         }

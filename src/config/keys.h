@@ -76,7 +76,8 @@ const struct entry *binding_given(const struct binding *binding, const char *nam
 
 /*
  * Sets each key in the first binding that has it, and says whether all were good. An unknown key is
- * an error in a file, and is passed over in options. `report` may be NULL.
+ * an error in a file, or a warning if it is another section's, and is passed over in options.
+ * `report` may be NULL.
  */
 bool section_apply(const struct section *section, struct binding *bindings, size_t count,
                    const struct config *config, struct report *report);

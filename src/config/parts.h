@@ -15,7 +15,7 @@ struct build {
 };
 
 extern const struct key_table look_table, calendar_table, daemon_table, display_table,
-    playlist_table;
+    playlist_table, scene_table, action_table;
 
 /* Applies a section to the bindings, with the config's report. */
 bool build_apply(struct build *build, const struct section *section, struct binding *bindings,

@@ -13,12 +13,12 @@ static const struct key keys[] = {
      .max = TEXT_LIMIT},
 };
 
-static const struct key_table table = {keys, COUNT_OF(keys)};
+const struct key_table scene_table = {keys, COUNT_OF(keys)};
 
 void scene_finish(struct scene *scene)
 {
     free(scene->name);
-    table_release(&table, scene);
+    table_release(&scene_table, scene);
     look_finish(&scene->look);
     *scene = (struct scene){0};
 }
@@ -31,7 +31,7 @@ static bool mentions_date(const struct section *section)
         int32_t first, last;
         int time;
         struct error error;
-        if (entry->value && !table_find(&table, entry->key) &&
+        if (entry->value && !table_find(&scene_table, entry->key) &&
             !table_find(&look_table, entry->key) &&
             (value_dates(entry->value, &first, &last, &error) ||
              value_time(entry->value, &time, &error)))
@@ -43,7 +43,7 @@ static bool mentions_date(const struct section *section)
 static bool scene_read(struct build *build, const struct section *section, struct scene *scene)
 {
     struct binding bindings[] = {
-        {&table, .target = scene},
+        {&scene_table, .target = scene},
         {&look_table, .target = &scene->look},
         {&calendar_table, .target = &scene->calendar},
     };

@@ -67,7 +67,7 @@ static const struct key action_keys[] = {
     {"power", &key_bool, offsetof(struct action, power), "on", .help = "off: the screen is off"},
 };
 
-static const struct key_table action_table = {action_keys, COUNT_OF(action_keys)};
+const struct key_table action_table = {action_keys, COUNT_OF(action_keys)};
 
 static bool schedule_read(struct build *build, const struct section *section,
                           struct schedule *schedule)

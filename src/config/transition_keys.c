@@ -15,6 +15,7 @@
 #define NEEDS_CHANCE (1U << 27)
 #define NEEDS_DIRECTION (1U << 28)
 #define NEEDS_CENTRE (1U << 29)
+#define NEEDS_SOFTNESS (1U << 30)
 
 struct shape {
     const char *name;
@@ -156,7 +157,8 @@ static const struct key keys[] = {
     {"edge", &key_word, AT(sweep.edge.kind), "smooth", "the blend across the edge",
      WORDS("smooth", "linear"), .uses = ANY_MASK},
     {"invert", &key_bool, MASK(invert), "no", "bright goes first", .uses = ANY_MASK},
-    {"halo", &key_halo, AT(sweep.edge), "none", .help = "a glow along the edge"},
+    {"halo", &key_halo, AT(sweep.edge), "none", .help = "a glow along the edge",
+     .uses = ANY_MASK | NEEDS_SOFTNESS},
     {"style", &key_word, AT(style), "direct", "a curtain closes, then opens",
      WORDS("direct", "curtain")},
     {"color", &key_color, AT(color), "black", "the curtain's colour", .uses = NEEDS_CURTAIN},
@@ -259,6 +261,8 @@ const char *draft_ignores(const struct draft *draft, const struct key *key)
             return "without a mask";
         return mask->shape == MASK_FILE ? "on a mask from a file" : "on this shape";
     }
+    if (key->uses & NEEDS_SOFTNESS && draft->sweep.edge.softness == 0)
+        return "with softness = 0";
     if (mask->shape == MASK_GRADIENT && mask->along == ALONG_LINE && key->uses & NEEDS_CENTRE)
         return "without along = radius";
     if (mask->shape == MASK_GRADIENT && mask->along == ALONG_RADIUS && key->uses & NEEDS_DIRECTION)

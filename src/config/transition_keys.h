@@ -1,8 +1,8 @@
 /* The keys of a transition, and the built-in sets of them. */
 #pragma once
 
+#include "config/transition.h"
 #include "keys.h"
-#include "spec/transition.h"
 
 enum style { STYLE_DIRECT, STYLE_CURTAIN };
 enum reveal_kind { REVEAL_BACKWARD, REVEAL_FORWARD, REVEAL_OTHER };
@@ -42,6 +42,3 @@ extern const size_t builtin_count;
 extern const struct key_type key_point, key_scale, key_shear, key_easing, key_stops;
 /* Those that name a transition, from transition.c. */
 extern const struct key_type key_base, key_reveal;
-
-/* Where a value may be a name or a file, this tells them apart without touching the disk. */
-bool looks_like_path(const char *text);

@@ -151,6 +151,23 @@ static void idle_keys_get_a_warning(void **state)
                     "W 3: channel: has no effect\nW 4: color: has no effect\nE 6: mask: ");
     make(config, "t");
     make_with(config, "fade", SETTINGS({"invert", "yes"}), "W --invert: has no effect");
+    make_with(config, "fade", SETTINGS({"halo", "red"}), "W --halo: has no effect without a mask");
+    make_with(config, "pixel-dissolve", SETTINGS({"halo", "red"}),
+              "W --halo: has no effect with softness = 0");
+}
+
+static void another_section_s_key_gets_a_warning(void **state)
+{
+    (void)state;
+    const struct config *config =
+        load("[playlist p]\nsoftness = 0.1\n[transition t]\nhold = 5s\n"
+             "[schedule kept]\nplaylist = p\norder = name\n"
+             "[schedule endless]\nplaylist = p\nfrom = 6:00\nduration = 2h\n");
+    assert_findings(&config->report,
+                    "W 2: softness: has no effect in [playlist]; it belongs in [transition]\n"
+                    "W 4: hold: has no effect\nW 7: order: has no effect\n"
+                    "W 8: [schedule endless] is left out\nE 11: duration: unknown key");
+    assert_int_equal(config->schedule_count, 1);
 }
 
 static void lists(void **state)
@@ -207,6 +224,7 @@ int main(void)
         cmocka_unit_test(a_mask_on_top_leaves_nothing_of_the_shape),
         cmocka_unit_test(errors_name_the_key),
         cmocka_unit_test(idle_keys_get_a_warning),
+        cmocka_unit_test(another_section_s_key_gets_a_warning),
         cmocka_unit_test(lists),
         cmocka_unit_test(overrides_go_on_what_the_playlists_use),
         cmocka_unit_test(printed_lines_make_the_same_transition),

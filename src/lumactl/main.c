@@ -11,6 +11,7 @@
 #include "control/listener.h"
 #include "lumactl.h"
 #include "util/log.h"
+#include "util/text.h"
 
 /* For the commands that a working daemon answers at once. */
 #define ANSWER_SECONDS 15
@@ -53,8 +54,8 @@ static int sort_words(struct invocation *call, char **argv, const char **words, 
 {
     bool options = true;
     for (char **word = argv + 1; *word; word++) {
-        bool releases = *count == 1 && strcmp(words[0], "release") == 0;
-        bool shoots = *count && strcmp(words[0], "screenshot") == 0;
+        bool releases = *count == 1 && name_equal(words[0], "release");
+        bool shoots = *count && name_equal(words[0], "screenshot");
         if (options && (strcmp(*word, "--help") == 0 || (!*count && strcmp(*word, "-h") == 0)))
             return print_help();
         if (options && strcmp(*word, "--version") == 0)
@@ -73,7 +74,7 @@ static int sort_words(struct invocation *call, char **argv, const char **words, 
             call->picture = *word;
         } else {
             options &= strcmp(*word, "--") != 0;
-            words[*count] = !*count && strcmp(*word, "events") == 0 ? "subscribe" : *word;
+            words[*count] = !*count && name_equal(*word, "events") ? "subscribe" : *word;
             ++*count;
         }
     }

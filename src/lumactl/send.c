@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "config/transition.h"
 #include "control/connection.h"
 #include "lumactl.h"
 #include "util/log.h"
@@ -52,12 +53,21 @@ static bool open_slide(const struct request *request, int *fd)
     return ok;
 }
 
+/* Whether the command rests on a particular file, so that its caller should hear of a bad one. */
+static bool names_file(const struct request *request)
+{
+    const struct options *options = &request->options;
+    const char *transition = options_get(options, "transition");
+    return request->command->takes & TAKES_FILE || request->command->id == COMMAND_GOTO ||
+           options_get(options, "mask") || options_get(options, "particle") ||
+           (transition && looks_like_path(transition));
+}
+
 int send_request(int socket, const struct request *request, bool lease)
 {
     int slide = -1;
     if (!open_slide(request, &slide))
         return EXIT_REFUSED;
-    const struct options *options = &request->options;
     const char **words = calloc(request->word_count + 5, sizeof(*words));
     char *folder = get_current_dir_name();
     size_t count = 0;
@@ -69,8 +79,7 @@ int send_request(int socket, const struct request *request, bool lease)
             words[count++] = "--folder";
             words[count++] = folder;
         }
-        if (request->command->takes & TAKES_FILE || options_get(options, "mask") ||
-            options_get(options, "particle"))
+        if (names_file(request))
             words[count++] = "--verify";
         if (slide >= 0)
             words[count++] = "--fd";

@@ -168,6 +168,19 @@ def test_lumactl_show_reports_an_unreadable_file_without_wait(sign, tmp_path, qu
         assert run.returncode == 1 and name.encode() in run.stderr
 
 
+@pytest.mark.parametrize("words", [
+    ["next", "--transition", "bad.png"], ["next", "--mask", "bad.png"], ["goto", "2"],
+    ["show", "offer"]])
+def test_lumactl_names_the_bad_file_that_a_command_rests_on(start, tmp_path, words):
+    solid(tmp_path / "good.png", RED)
+    (tmp_path / "bad.png").write_text("not a picture")
+    sign = start(ini="[playlist]\nslide = good.png\nslide = bad.png\nslide = blue\nhold = 1h\n"
+                     "[scene blue]\nbackground = blue\n[scene offer]\nimage = bad.png\n")
+    run = sign.ctl(*words, cwd=tmp_path)
+    assert run.returncode == 1 and b"bad.png" in run.stderr
+    assert sign.color() == RED
+
+
 def test_a_name_stays_text_in_the_log_and_in_lumactl(start, tmp_path):
     solid(tmp_path / "a\x1b[2J\nb.png", RED)
     (tmp_path / "c\nlumad: forged").write_text("junk")

@@ -5,6 +5,8 @@ if not cmocka.found()
   subdir_done()
 endif
 
+subdir('fuzz')
+
 # Each folder adds {'name', 'sources', 'dependencies'} to `unit_tests`.
 unit_tests = []
 foreach folder : ['util', 'spec', 'pixel', 'mask', 'image', 'config', 'loader', 'display', 'show',

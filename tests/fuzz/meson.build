@@ -1,0 +1,15 @@
+# Every test build compiles the targets; only one that run.py has set up can link them.
+fuzz_targets = {'values': util_dep, 'config': [show_dep, mask_dep], 'request': control_dep,
+                'pgm': image_dep}
+
+foreach name, needs : fuzz_targets
+  target = static_library('fuzz-' + name, name + '.c',
+    include_directories: '../../src/image',
+    dependencies: needs,
+  )
+  if '-fsanitize=fuzzer-no-link' in get_option('c_args')
+    executable('fuzz-' + name, link_whole: target, dependencies: needs,
+      link_args: '-fsanitize=fuzzer',
+    )
+  endif
+endforeach

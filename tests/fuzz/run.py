@@ -1,0 +1,90 @@
+#!/usr/bin/python3
+"""Build the libFuzzer targets with clang, and run each from its seeds.
+
+Without --seconds the run is short and repeatable. Inputs that fail are left in build/fuzz.
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build/fuzz"
+SHORT_RUNS = {"values": 20000, "config": 3000, "request": 20000, "pgm": 30000}
+
+
+def seeds(target: str) -> list[bytes]:
+    if target == "config":
+        pages = "".join(page.read_text() for page in sorted(ROOT.glob("docs/*.md")))
+        texts = re.findall(r"```ini\n(.*?)```", pages, re.S)
+        for ini in sorted(ROOT.glob("conf/**/*.ini")):
+            texts.append(ini.read_text().replace("\n;", "\n"))
+        return [re.sub(".*include.*", "", text).encode() for text in texts]
+    return {
+        "values": [b"1m30s", b"1,5 s", b"#fa0", b"1920x1080", b"6:30 pm", b"mon-fri, sun", b"1/16",
+                   b"2027-01-01..2027-03-31", b"yes", b"../a//b"],
+        "request": [b"next --transition hearts --grid 8x8 --now", b'["show","a b","--hold","5"]',
+                    b"text hi --font Sans --at 2027-03-28T6:00", b"goto 3 --easing=0:0,1:1",
+                    b"cover --easing cubic-bezier(0,0,1,1) --reveal forward", b"play demo"],
+        "pgm": [b"P5\n# note\n2 2\n255\nabcd", b"P5 2 1 65535\nabcd", b"P2 2 1 9\n0 9\n",
+                b"P6 1 1 255\nabc"],
+    }[target]
+
+
+def dictionary() -> str:
+    """Every short word in quotes in the parsers, which takes in all keys and keywords."""
+    sources = [file for name in ("config", "util", "control") for file in ROOT.glob(f"src/{name}/*")]
+    words = {word for source in sources
+             for word in re.findall(r'"([a-z][a-z0-9-]{1,20})"', source.read_text())}
+    return "".join(f'"{word}"\n' for word in sorted(words))
+
+
+def build() -> None:
+    if not (BUILD / "build.ninja").exists():
+        subprocess.run(["meson", "setup", BUILD, ROOT, "-Db_sanitize=address,undefined",
+                        "-Db_lundef=false", "-Dc_args=-fsanitize=fuzzer-no-link"],
+                       env={**os.environ, "CC": "clang"}, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(["ninja", "--quiet", "-C", BUILD,
+                    *(f"tests/fuzz/fuzz-{target}" for target in SHORT_RUNS)], check=True)
+
+
+def fuzz(seconds: int | None, target: str) -> bool:
+    with tempfile.TemporaryDirectory() as scratch:
+        corpus, words = Path(scratch, "corpus"), Path(scratch, "words")
+        corpus.mkdir()
+        words.write_text(dictionary())
+        for number, seed in enumerate(seeds(target)):
+            (corpus / str(number)).write_bytes(seed)
+        length = [f"-max_total_time={seconds}"] if seconds else [f"-runs={SHORT_RUNS[target]}",
+                                                                 "-seed=1"]
+        run = subprocess.run(
+            [BUILD / f"tests/fuzz/fuzz-{target}", corpus, f"-dict={words}", "-timeout=60",
+             "-max_len=5000", f"-artifact_prefix={BUILD}/{target}-", *length],
+            env={**os.environ, "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1"},
+            stderr=subprocess.PIPE, text=True, errors="replace")
+    lines = run.stderr.splitlines()
+    print(f"{target}:", "\n".join(lines[-60:] if run.returncode else lines[-1:]), flush=True)
+    return run.returncode == 0
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=int, help="search for this long with each target")
+    parser.add_argument("target", nargs="*", help=f"of {', '.join(SHORT_RUNS)}; by default all")
+    arguments = parser.parse_args()
+    if not set(arguments.target) <= set(SHORT_RUNS):
+        parser.error("no such target")
+    build()
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        passed = list(pool.map(partial(fuzz, arguments.seconds), arguments.target or SHORT_RUNS))
+    sys.exit(not all(passed))
+
+
+if __name__ == "__main__":
+    main()

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <xf86drm.h>
 #include <xf86drmMode.h>
@@ -18,6 +19,7 @@
 #define ON(fault) (access("/run/faults/" fault, F_OK) == 0)
 
 #define RANGE_PROPERTY 9999
+#define CLIPS_PROPERTY 9998
 
 int drmSetClientCap(int fd, uint64_t capability, uint64_t value)
 {
@@ -26,6 +28,54 @@ int drmSetClientCap(int fd, uint64_t capability, uint64_t value)
     errno = EOPNOTSUPP;
     return -1;
 }
+
+/*
+ * Acts as a driver that keeps a copy of each buffer and updates only the clips. For each flip it
+ * records how many pixels were sent, and whether the copy is then the same as the buffer.
+ */
+static void record_clips(int fd, uint32_t framebuffer, uint32_t clips)
+{
+    static struct copy {
+        drmModeFB *about;
+        char *buffer, *bytes;
+    } copies[2];
+    struct copy *copy = &copies[copies[0].about && copies[0].about->fb_id != framebuffer];
+    if (!copy->about)
+        copy->about = drmModeGetFB(fd, framebuffer);
+    size_t pitch = copy->about->pitch, size = pitch * copy->about->height;
+    if (!copy->bytes) {
+        uint64_t offset;
+        drmModeMapDumbBuffer(fd, copy->about->handle, &offset);
+        copy->buffer = mmap(NULL, size, PROT_READ, MAP_SHARED, fd, (off_t)offset);
+        copy->bytes = memcpy(malloc(size), copy->buffer, size);
+    }
+
+    drmModePropertyBlobRes *blob = drmModeGetPropertyBlob(fd, clips);
+    const struct drm_mode_rect *first = blob->data;
+    int sent = 0;
+    for (const struct drm_mode_rect *r = first; r < first + blob->length / sizeof(*r); r++) {
+        for (int y = r->y1; y < r->y2; y++, sent += r->x2 - r->x1) {
+            size_t at = y * pitch + r->x1 * 4;
+            memcpy(copy->bytes + at, copy->buffer + at, (r->x2 - r->x1) * 4);
+        }
+    }
+    drmModeFreePropertyBlob(blob);
+    FILE *record = fopen("/run/faults/has-clips", "a");
+    fprintf(record, "%d %d\n", sent, memcmp(copy->bytes, copy->buffer, size) == 0);
+    fclose(record);
+}
+
+/* NOLINTBEGIN(performance-no-int-to-ptr): the ioctl carries its arrays as numbers. */
+static void take_clips(int fd, struct drm_mode_atomic *flip)
+{
+    uint32_t *count = (uint32_t *)flip->count_props_ptr;
+    const uint64_t *values = (uint64_t *)flip->prop_values_ptr;
+    if (*count == 2 && ((uint32_t *)flip->props_ptr)[1] == CLIPS_PROPERTY) {
+        record_clips(fd, values[0], values[1]);
+        *count = 1;
+    }
+}
+/* NOLINTEND(performance-no-int-to-ptr) */
 
 int drmIoctl(int fd, unsigned long request, void *arg)
 {
@@ -36,6 +86,7 @@ int drmIoctl(int fd, unsigned long request, void *arg)
             errno = fault;
             return -1;
         }
+        take_clips(fd, commit);
         if (ON("flip-hangs"))
             commit->flags &= ~DRM_MODE_PAGE_FLIP_EVENT;
     }
@@ -86,13 +137,17 @@ drmModeObjectPropertiesPtr drmModeObjectGetProperties(int fd, uint32_t object_id
 {
     drmModeObjectProperties *all = REAL(drmModeObjectGetProperties)(fd, object_id, object_type);
     bool no_edid = ON("no-edid"), link_bad = ON("link-bad"), has_range = ON("has-range");
+    bool has_clips = ON("has-clips");
     for (uint32_t i = 0; all && i < all->count_props; i++) {
         if (no_edid && is_named(fd, all->props[i], "EDID"))
             all->prop_values[i] = 0;
         if (link_bad && is_named(fd, all->props[i], "link-status"))
             all->prop_values[i] = DRM_MODE_LINK_STATUS_BAD;
+        /* Each takes the place of a property that the daemon does not use. */
         if (has_range && is_named(fd, all->props[i], "non-desktop"))
-            all->props[i] = RANGE_PROPERTY; /* in the place of one that nothing here reads */
+            all->props[i] = RANGE_PROPERTY;
+        if (has_clips && is_named(fd, all->props[i], "IN_FENCE_FD"))
+            all->props[i] = CLIPS_PROPERTY;
     }
     return all;
 }
@@ -101,7 +156,7 @@ drmModePropertyPtr drmModeGetProperty(int fd, uint32_t propertyId)
 {
     static const struct drm_mode_property_enum ranges[] = {
         {0, "Automatic"}, {1, "Full"}, {2, "Limited 16:235"}};
-    if (propertyId != RANGE_PROPERTY)
+    if (propertyId != RANGE_PROPERTY && propertyId != CLIPS_PROPERTY)
         return REAL(drmModeGetProperty)(fd, propertyId);
     drmModePropertyRes *property = malloc(sizeof(*property));
     *property =
@@ -109,6 +164,8 @@ drmModePropertyPtr drmModeGetProperty(int fd, uint32_t propertyId)
                              .name = "Broadcast RGB",
                              .count_enums = 3,
                              .enums = memcpy(malloc(sizeof(ranges)), ranges, sizeof(ranges))};
+    if (propertyId == CLIPS_PROPERTY)
+        snprintf(property->name, sizeof(property->name), "FB_DAMAGE_CLIPS");
     return property;
 }
 

@@ -26,7 +26,6 @@ def test_scan_out_is_the_slide_then_a_wipe_then_the_console(vm, faults):
 
     old, new = sign.catch_wipe(sign.slides)
     assert new[:, 0].all() and old[:, -1].all()
-    # Stale pixels, as from damage clips that are too small, would break the one clean edge.
     edge = new[0].argmin()
     assert new[:, :edge].all() and old[:, edge + 2:].all()
     sign.await_state("showing")
@@ -51,6 +50,19 @@ def test_flips_without_vblanks_keep_to_the_rate_of_the_mode(vm):
     # One flip may come late in its period and the next early, but no run of them gains time.
     lead = np.arange(len(times)) - times * rate
     assert (lead - np.minimum.accumulate(lead)).max() < 2
+
+
+def test_damage_clips_are_small_and_leave_nothing_stale(vm):
+    sign = small_sign(vm, faults=["has-clips"]).advance()
+
+    def small_clips():
+        sign.ask("next --wait --duration 1s")
+        sign.ask("next --wait --duration 0")
+        sent, whole = np.loadtxt(vm.run("cat /run/faults/has-clips").splitlines()).T
+        assert whole.all()
+        return (sent < np.prod(SMALL) / 2).sum() > 5
+
+    until(small_clips, "flips that send a part of the screen")
 
 
 def test_a_still_picture_wakes_no_thread(vm):

@@ -84,6 +84,14 @@ static bool read_options(struct change *change, const struct options *options, s
     return !transition || keep(&change->transition, strdup(transition), error);
 }
 
+/* A script's unset variable must not blank the screen. A plain colour may be meant. */
+static bool check_text(const struct change *change, const struct options *options,
+                       struct error *error)
+{
+    return !change->text || *text_skip_spaces(change->text) || options_get(options, "background") ||
+           error_set(error, "the text is empty; give --background for a plain screen");
+}
+
 /* A list or `random` leaves the choice to chance. */
 static bool pick_transition(struct change *change, const struct config *config, struct error *error)
 {
@@ -137,7 +145,8 @@ struct change *request_change(const struct request *request, const struct config
         ok = (!folder || keep(&change->folder, strdup(folder), error)) &&
              (!request->options.argument_count ||
               read_target(change, id, argument, config, error)) &&
-             keep_words(change, request, error) && read_options(change, &request->options, error) &&
+             check_text(change, &request->options, error) && keep_words(change, request, error) &&
+             read_options(change, &request->options, error) &&
              check_transition(change, config, report, error);
     } else {
         error_set(error, "out of memory");

@@ -181,6 +181,13 @@ def test_lumactl_names_the_bad_file_that_a_command_rests_on(start, tmp_path, wor
     assert sign.color() == RED
 
 
+def test_blank_text_does_not_blank_the_screen(sign):
+    for text in ["", " \t", '""']:
+        assert "empty" in sign.refuse("text", text)
+    sign.do("text", "", "--background", "white", "--wait")
+    assert sign.color() == WHITE
+
+
 def test_a_name_stays_text_in_the_log_and_in_lumactl(start, tmp_path):
     solid(tmp_path / "a\x1b[2J\nb.png", RED)
     (tmp_path / "c\nlumad: forged").write_text("junk")

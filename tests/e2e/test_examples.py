@@ -114,7 +114,7 @@ def test_listener_reports_slides_across_a_restart(start, slides, shell):
 
 def test_tv_follows_the_power(sign, shell):
     shell.fake("cec-ctl", r'''echo "$*" >>cec
-        case $* in *--skip-info*) ;; *) printf '\tPhysical Address           : 2.0.0.0\n' ;; esac''')
+        case $* in *--skip-info*) ;; *) printf '\tPhysical Address   : 2.0.0.0\n' ;; esac''')
     join = "--device /dev/cec1 --playback --osd-name lumad"
     tell = "--device /dev/cec1 --skip-info --to 0"
     off = [join, f"{tell} --standby"]

@@ -15,8 +15,10 @@ bool binding_request(const struct input_binding *binding, struct request *reques
     if (!command)
         return false;
     const char **words = calloc(binding->word_count + 2, sizeof(*words));
-    if (!words)
-        return error_set(error, "out of memory");
+    if (!words) {
+        error_set(error, "out of memory");
+        return false;
+    }
     size_t count = 0;
     words[count++] = command->name;
     if (command->takes & TAKES_CHANGE) {

@@ -141,14 +141,17 @@ static bool trace(enum particle_kind kind, const struct plane *alpha, double *re
 /* The size peaks at a corner of the cell, or where a corner of the polygon meets its border. */
 static double size_to_cover(const struct outline *outline, struct point cell)
 {
+    /* Not with fmax(), on which GCC 12 for AArch64 crashes as it vectorises either loop. */
     double size = 0;
     for (int i = 0; i < DIRECTIONS; i++) {
         struct point way = direction_at(i);
-        size = fmax(size, outline->sizes[i] / fmax(fabs(way.x) / cell.x, fabs(way.y) / cell.y));
+        size = MAX_OF(size, outline->sizes[i] / fmax(fabs(way.x) / cell.x, fabs(way.y) / cell.y));
     }
-    for (int corner = 0; corner < 4; corner++)
-        size = fmax(size, outline_size(outline, (float)(corner & 1 ? cell.x : -cell.x),
-                                       (float)(corner & 2 ? cell.y : -cell.y)));
+    for (int corner = 0; corner < 4; corner++) {
+        double needed = outline_size(outline, (float)(corner & 1 ? cell.x : -cell.x),
+                                     (float)(corner & 2 ? cell.y : -cell.y));
+        size = MAX_OF(size, needed);
+    }
     return size / 2;
 }
 

@@ -8,13 +8,16 @@ project('lumad', 'c',
 cc = meson.get_compiler('c')
 prefix = get_option('prefix')
 libexecdir = prefix / get_option('libexecdir') / 'lumad'
+sysconfdir = prefix / get_option('sysconfdir')
+default_config = sysconfdir / 'lumad/lumad.ini'
+docdir = prefix / get_option('datadir') / 'doc/lumad'
 
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-D_FILE_OFFSET_BITS=64',
   '-DLUMAD_VERSION="@0@"'.format(meson.project_version()),
   '-DLUMAD_LIBEXECDIR="@0@"'.format(libexecdir),
-  '-DLUMAD_CONFIG="@0@"'.format(prefix / get_option('sysconfdir') / 'lumad/lumad.ini'),
+  '-DLUMAD_CONFIG="@0@"'.format(default_config),
   '-Wshadow', '-Wmissing-prototypes', '-Wstrict-prototypes', '-Wvla',
   language: 'c',
 )
@@ -41,4 +44,7 @@ foreach program : programs
   )
 endforeach
 
+subdir('conf')
+subdir('docs')
+subdir('systemd')
 subdir('tests')

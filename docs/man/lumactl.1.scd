@@ -1,0 +1,94 @@
+lumactl(1)
+
+# NAME
+
+lumactl - control a running lumad
+
+# SYNOPSIS
+
+*lumactl* [*--socket* _PATH_] [*--json*] _COMMAND_ [_ARGUMENT_]... [_OPTION_]...
+
+# DESCRIPTION
+
+lumactl sends one command to *lumad*(8) and prints the reply. To control the
+system's service, a user must be in group lumad.
+
+# COMMANDS
+
+*next*, *prev*, *goto* _N_
+	Move through the playlist.
+
+*show* _SCENE_|_PATH_|-, *text* _WORDS_...
+	Show this for *--hold*, and then go on with the playlist.
+
+*play* [_PLAYLIST_]
+	Keep to a playlist, or follow the schedules again.
+
+*cover*, *reveal* [_SCENE_|_PATH_]
+	Close a curtain, and open it.
+
+*pause*, *resume*, *toggle-pause*
+	Stop and start the show's clock.
+
+*cues*, *cancel* _ID_
+	List and drop the commands that wait for their time.
+
+*power* on|off|auto
+	Switch the screen, or leave that to the schedules.
+
+*release* [-- _PROGRAM_...], *acquire*
+	Lend the screens and input devices, and take them back.
+
+*reload*
+	Read the ini file again. If it has a mistake, the old settings stay.
+
+*status*, *stats*, *list*
+	Print the state, the counters, or the playlist's slides.
+
+*screenshot* _FILE_
+	Write what is on the screen as a PNG.
+
+*events*, *subscribe*
+	Print events as they happen.
+
+# OPTIONS
+
+*--socket* _PATH_
+	The daemon's socket; also $LUMAD_SOCKET.
+
+*--json*
+	Print the reply as it came.
+
+*--display* _NAME_
+	Address one display of several.
+
+*--help*, *--version*
+	Print every option with its values and default, or the version.
+
+A command that changes the scene takes the look keys and transition keys of
+*lumad.ini*(5) as options, and these:
+
+*--wait*
+	Return when the last frame is on the screen.
+
+*--now*
+	Cut a running transition short rather than queue behind it.
+
+*--after* _DURATION_, *--at* _TIME_
+	Do it later, by the show's clock or by the wall clock.
+
+# EXIT STATUS
+
+0 when done, 1 when refused or failed, 2 for bad usage, 3 when no daemon
+answers.
+
+# EXAMPLES
+
+```
+lumactl show offer.png --hold 30s --transition hearts
+lumactl text Back in ten minutes --hold forever
+```
+
+# SEE ALSO
+
+*lumad*(8), *lumad-protocol*(7), _@docdir@/protocol.md_

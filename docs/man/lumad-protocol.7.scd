@@ -1,0 +1,51 @@
+lumad-protocol(7)
+
+# NAME
+
+lumad-protocol - the control socket of lumad
+
+# DESCRIPTION
+
+*lumad*(8) listens on a Unix stream socket; the service's is
+_/run/lumad/lumad.sock_. A request is one line: words split at white space, or
+a JSON array of strings. Each gets one line of JSON, in order, in which "ok" is
+true, or false beside an "error".
+
+```
+echo next | socat - UNIX-CONNECT:/run/lumad/lumad.sock
+["show", "/srv/offers/two for one.png", "--hold", "30s"]
+```
+
+# REQUESTS
+
+The commands and their options are those of *lumactl*(1): *next*, *prev*,
+*goto*, *show*, *text*, *play*, *cover*, *reveal*, *pause*, *resume*,
+*toggle-pause*, *cues*, *cancel*, *power*, *release*, *acquire*, *reload*,
+*status*, *stats*, *list*, *screenshot* and *subscribe*.
+
+On the socket, *screenshot* takes no file, and answers with base64 in "png".
+These options are for programs:
+
+*--verify*
+	Reply when the slide has been read, or with the error.
+
+*--folder* _PATH_
+	Where relative paths start.
+
+*--fd*
+	Read the picture from the descriptor that is sent with the line.
+
+*--lease*
+	With *release*: take the screens back when the connection closes.
+
+# EVENTS
+
+After *subscribe*, events come between the replies. Each has its name in
+"event", and the time on CLOCK_MONOTONIC in "time_ms". The names are
+*transition-start*, *halfway*, *transition-end*, *paused*, *resumed*,
+*playlist*, *skipped*, *power*, *display*, *input* and *reloaded*.
+
+# SEE ALSO
+
+The fields of replies and events, and the limits, are in
+_@docdir@/protocol.md_.

@@ -1,0 +1,68 @@
+lumad(8)
+
+# NAME
+
+lumad - signage daemon with luma transitions
+
+# SYNOPSIS
+
+*lumad* [_OPTION_]... [_PATH_]...
+
+# DESCRIPTION
+
+lumad plays pictures on a screen that it drives itself, through DRM/KMS or
+fbdev. It plays the files and folders that are given, or else what its ini file
+says. *lumactl*(1) controls it.
+
+It normally runs as _lumad.service_, on the seventh virtual terminal, and shows
+the pictures in _/srv/lumad_.
+
+# OPTIONS
+
+*-c*, *--config* _FILE_
+	Read this ini file.
+
+*--check*
+	Validate the ini file and what it names, and print the coming week.
+
+*--demo*
+	Play built-in slides, or _PATH_, through the built-in transitions.
+
+*--once*
+	End after one round of the playlist.
+
+*--list-displays*
+	Print the cards, connectors, modes and framebuffers.
+
+*--probe*
+	Succeed if a screen is free to take, or say what is in the way.
+
+*--help*, *--version*
+	Print every option with its values and default, or the version.
+
+Each key of [daemon], [display], [playlist] and [transition] in *lumad.ini*(5),
+except _include_ and _slide_, is also an option that wins over the file, as in
+*--hold 8s*.
+
+# SIGNALS
+
+SIGHUP reloads the ini file. SIGTERM and SIGINT give the screen back and end
+the daemon.
+
+# FILES
+
+_@config@_
+	The ini file, where neither *-c* nor a _PATH_ is given.
+
+_/run/lumad/lumad.sock_
+	The service's control socket, open to group lumad.
+
+# EXIT STATUS
+
+0 when done, 1 on failure, 2 for bad usage.
+
+# SEE ALSO
+
+*lumactl*(1), *lumafx*(1), *lumad.ini*(5), *lumad-protocol*(7)
+
+The manual is in _@docdir@_; start with _install.md_.

@@ -1,0 +1,96 @@
+lumad.ini(5)
+
+# NAME
+
+lumad.ini - configuration of lumad
+
+# SYNOPSIS
+
+_@config@_
+
+# DESCRIPTION
+
+The file has sections in any order, with lines of _key_ = _value_. A line that
+starts with ; or \# is a comment. Relative paths start at the file's folder.
+
+*lumad --check* lists every mistake, and *lumactl reload* applies a change.
+This page is an index of the keys. *lumad --help* prints values and defaults,
+and _@docdir@/configuration.md_ explains them.
+
+# SECTIONS
+
+\[daemon]
+	*include*, *socket*, *simd*, *threads*, *state-file*, *play-log*
+
+\[display], [display _NAME_]
+	*backend*, *device*, *connector*, *mode*, *rotate*, *rgb-range*,
+	*background*, *margin*, *playlist*, *fallback*
+
+\[playlist _NAME_]
+	*slide* (a folder, file, glob or scene; repeat it), *order*, *sync*, and the
+	look keys.
+
+\[scene _NAME_]
+	One slide: *image*, *text*, the look keys and the calendar keys.
+
+\[schedule _NAME_]
+	*playlist* or *power*, and the calendar keys.
+
+\[transition _NAME_]
+	The transition keys.
+
+\[input]
+	*idle*, *grab*, *seat*, *display*. Any other key names a press, such as
+	key-right, button-left, tap or swipe-left, and binds it to a command of
+	*lumactl*(1).
+
+# LOOK KEYS
+
+*hold*, *transition*, *fit*, *background*, *caption*, *caption-position*,
+*font*, *text-color*, *text-align*, *text-position*
+
+# CALENDAR KEYS
+
+*days*, *from*, *until*, *dates*
+
+# TRANSITION KEYS
+
+These are explained in _@docdir@/transitions.md_.
+
+Timing and edge
+	*base*, *mask*, *duration*, *easing*, *softness*, *edge*, *invert*, *halo*,
+	*equalize*
+
+Curtains
+	*style*, *color*, *reveal*
+
+Mask files
+	*channel*, *filter*, *stretch*
+
+Placement
+	*centered*, *position*, *rotation*, *scale*, *shear*, *repeat*, *window-box*
+
+Shapes
+	*angle*, *origin*, *cell*, *seed*, *pixel-grid*, *stops*, *along*, *join*
+
+Particles
+	*particle*, *grid*, *pattern*, *delay*, *droop*, *loops*, *arms*,
+	*fill-delay*, *interlace*, *reflect*, *reverse*, *mirror*, *flip*
+
+# EXAMPLE
+
+```
+[playlist main]
+slide = /srv/lumad
+hold = 8s
+transition = wipe-right, iris-open
+
+[schedule night]
+power = off
+from = 23:00
+until = 6:00
+```
+
+# SEE ALSO
+
+*lumad*(8), *lumactl*(1), *lumafx*(1)

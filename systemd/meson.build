@@ -1,0 +1,11 @@
+unitdir = get_option('unitdir')
+
+configure_file(
+  input: 'lumad.service.in',
+  output: 'lumad.service',
+  configuration: {'bindir': prefix / get_option('bindir')},
+  install_dir: unitdir,
+)
+install_data('lumad.socket', 'lumad-console.service', install_dir: unitdir)
+install_data('lumad.sysusers', rename: 'lumad.conf', install_dir: 'lib/sysusers.d')
+install_data('lumad.tmpfiles', rename: 'lumad.conf', install_dir: 'lib/tmpfiles.d')

@@ -1,7 +1,6 @@
 #!/bin/busybox sh
 # shellcheck shell=dash
-# The guest's first process. It moves into the host's root, read-only, and then runs each script
-# whose number the host sends, and answers with the exit status.
+# The guest's first process. It moves into the host's root, read-only, and then serves the host.
 set -e
 
 if [ "$1" = serve ]; then
@@ -9,14 +8,7 @@ if [ "$1" = serve ]; then
     mkdir -m 1777 /run/tmp
     /lib/systemd/systemd-udevd --daemon
     udevadm trigger -c add --settle -s tty -y 'tty[0-9]' -y tty
-    cd /run/share
-    exec 3<>/dev/vport0p1
-    echo ready >&3
-    while read -r job <&3; do
-        status=0
-        /run/busybox sh -e "jobs/$job.sh" </dev/null >"jobs/$job.out" 2>&1 3>&- || status=$?
-        echo "$status" >&3
-    done
+    /run/busybox sh /run/serve /run/busybox sh
     poweroff -f
 fi
 
@@ -40,5 +32,5 @@ mount -t tmpfs -o mode=755 tmpfs /host/run
 share build /host/run/build ro,cache=loose
 share kernel /host/run/kernel ro,cache=loose
 share share /host/run/share cache=none
-cp /bin/busybox /init /host/run
+cp /bin/busybox /init /serve /host/run
 exec switch_root /host /run/busybox sh /run/init serve

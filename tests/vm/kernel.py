@@ -90,13 +90,14 @@ class Kernel:
         return list(dict.fromkeys(re.findall(r"^insmod (.*?) *$", listing, re.MULTILINE)))
 
     def write_initramfs(self, path, init, modules):
-        """Busybox, `init`, and /modules/, whose names sort in the order of loading."""
+        """Busybox, `init`, serve.sh and /modules/, whose names sort in the order of loading."""
         with tempfile.TemporaryDirectory() as name:
             tree = Path(name)
             for folder in "bin", "modules":
                 (tree / folder).mkdir()
             shutil.copy(shutil.which("busybox"), tree / "bin")
             shutil.copy(init, tree / "init")
+            shutil.copy(Path(__file__).with_name("serve.sh"), tree / "serve")
             (tree / "init").chmod(0o755)
             for index, module in enumerate(self.module_files(modules)):
                 shutil.copy(module, tree / "modules" / f"{index:02}-{Path(module).name}")

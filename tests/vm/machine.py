@@ -43,6 +43,11 @@ def escaped(path):
     return str(path).replace(",", ",,")
 
 
+def virtfs(tag, path, readonly="on"):
+    return ["-virtfs", f"local,path={escaped(path)},mount_tag={tag},multidevs=remap,"
+            f"security_model=none,readonly={readonly}"]
+
+
 class Qemu:
     """QEMU under software emulation, with its monitor. What it boots is the caller's choice."""
 
@@ -146,6 +151,9 @@ class Machine(Qemu):
     shell is busybox's, which prefers its own applets to a program that is named without a path.
     """
 
+    init = "init.sh"
+    modules = ["virtio_pci", "virtio_console", "9pnet_virtio", "9p"]
+
     def __init__(self, kernel, build):
         super().__init__()
         self.kernel, self.build = kernel, build
@@ -155,20 +163,22 @@ class Machine(Qemu):
         self.jobs = 0
         self.processes = []
 
+    def storage(self):
+        """QEMU's arguments for what `init` mounts."""
+        return [*virtfs("root", "/"), *virtfs("build", self.build),
+                *virtfs("kernel", self.kernel.root)]
+
     def start(self, devices, command_line="", resizable=()):
         """`devices` are values for -device; `resizable` has the (id, head) pairs for plug()."""
         folder = escaped(self.folder)
-        self.kernel.write_initramfs(self.folder / "initramfs", Path(__file__).with_name("init.sh"),
-                                    ["virtio_pci", "virtio_console", "9pnet_virtio", "9p"])
+        self.kernel.write_initramfs(self.folder / "initramfs", Path(__file__).with_name(self.init),
+                                    self.modules)
         arguments = ["-kernel", self.kernel.image, "-initrd", self.folder / "initramfs", "-append",
                      "console=ttyS0 quiet panic=-1 mitigations=off nokaslr no_timer_check "
                      f"cryptomgr.notests init_on_alloc=0 norandmaps {command_line}",
                      "-chardev", f"socket,id=shell,path={folder}/shell,server=on,wait=off",
-                     "-device", "virtio-serial-pci", "-device", "virtserialport,chardev=shell"]
-        for tag, path in [("root", "/"), ("build", self.build), ("kernel", self.kernel.root),
-                          ("share", self.share)]:
-            arguments += ["-virtfs", f"local,path={escaped(path)},mount_tag={tag},multidevs=remap,"
-                          f"security_model=none,readonly={'off' if tag == 'share' else 'on'}"]
+                     "-device", "virtio-serial-pci", "-device", "virtserialport,chardev=shell",
+                     *self.storage(), *virtfs("share", self.share, readonly="off")]
         for device in devices:
             arguments += ["-device", device]
         for device, head in resizable:

@@ -1,0 +1,309 @@
+"""
+The Debian package, installed in a fresh Debian under systemd. One guest serves all tests, and each
+leaves the sign running. $LUMAD_DEB names a package to test in place of a new one.
+"""
+
+import json
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from bootstrap import need
+from guest import SMALL, await_console, matching, slide
+from kernel import call
+from machine import until
+from signs import ROOT
+from system import System, fetch_disk
+
+pytestmark = pytest.mark.package
+
+INI = "/etc/lumad/lumad.ini"
+SOCKET = "/run/lumad/lumad.sock"
+SLIDES = [slide(number, SMALL) for number in range(2)]
+DEVICES = ["virtio-gpu-pci,id=virtio,xres=%d,yres=%d" % SMALL, "virtio-keyboard-pci"]
+
+
+@pytest.fixture(scope="module")
+def deb():
+    if "LUMAD_DEB" in os.environ:
+        return Path(os.environ["LUMAD_DEB"]).resolve()
+
+    def checkout():
+        return {path for top in ROOT.iterdir() if top.name not in ("build", ".git")
+                for path in (top, *top.rglob("*"))}
+
+    before = checkout()
+    call(ROOT / "run", "package")
+    assert checkout() == before
+    path, = ROOT.glob("build/lumad_*.deb")
+    return path
+
+
+class Service(System):
+    def as_user(self, user, script):
+        return self.attempt(f"runuser -u {user} -- sh -ec {shlex.quote(script)}")
+
+    def as_member(self, script):
+        status, output = self.as_user("member", script)
+        assert status == 0, output
+        return output
+
+    def ask(self, command):
+        return json.loads(self.as_member(f"lumactl --json {command}"))
+
+    def property(self, name):
+        return self.run(f"systemctl show --value -p {name} lumad").strip()
+
+    def journal(self, options=""):
+        return self.run(f"journalctl --sync; journalctl -q -o cat -u lumad {options}")
+
+    def shows(self, picture):
+        return matching(self.screen("virtio"), picture).all()
+
+    def await_slide(self, number):
+        until(lambda: self.shows(SLIDES[number]), f"slide {number}")
+
+    def write_ini(self, more="", slides="/srv/lumad"):
+        (self.share / "lumad.ini").write_text(
+            f"[playlist main]\nslide = {slides}\nhold = forever\ntransition = cut\n{more}")
+        self.run(f"cat lumad.ini >{INI}")
+
+    def configure(self, *args, **options):
+        self.write_ini(*args, **options)
+        self.run("systemctl restart lumad")
+
+
+@pytest.fixture(scope="module")
+def installed(kernel, deb):
+    with Service(kernel, fetch_disk(deb)) as system:
+        shutil.copy(deb, system.share / "lumad.deb")
+        for number, pixels in enumerate(SLIDES):
+            Image.fromarray(pixels).save(system.share / f"{number}.png")
+            (system.share / f"{number}.png").chmod(0o644)
+        system.start(DEVICES)
+        system.run("dpkg -i lumad.deb; useradd -G lumad member; useradd stranger")
+        yield system
+
+
+@pytest.fixture
+def system(request, installed):
+    failures = request.session.testsfailed
+    yield installed
+    if request.session.testsfailed > failures:
+        print(installed.journal("-u lumad-console -n 60 -o short-monotonic"), installed.console)
+
+
+@pytest.fixture
+def sign(system):
+    """Rests on the first of two slides in /srv/lumad."""
+    system.as_member("rm -rf /srv/lumad/*; cp 0.png 1.png /srv/lumad")
+    system.configure()
+    system.await_slide(0)
+    return system
+
+
+def test_lintian_finds_nothing(deb):
+    need("lintian")
+    call("lintian", "--fail-on", "error,warning", deb)
+
+
+def test_installing_starts_the_sign_and_a_member_fills_it(system):
+    assert system.run("systemctl is-enabled lumad lumad.socket").split() == ["enabled"] * 2
+    assert system.property("ActiveState") == "active"
+
+    def shows_fallback():
+        if system.ask("status")["state"] != "showing":
+            return False
+        system.run("lumactl screenshot shot.png")
+        shot = np.asarray(Image.open(system.share / "shot.png").convert("RGB"))
+        return shot.std() > 10 and system.shows(shot)
+
+    until(shows_fallback, "the fallback screen")
+    assert system.ask("status")["errors"] == []
+    assert system.as_user("stranger", "cp 0.png /srv/lumad")[0] != 0
+    system.as_member("umask 077; mkdir /srv/lumad/new; cat 1.png >/srv/lumad/new/1.png")
+    system.await_slide(1)
+    until(lambda: "/srv/lumad/new/1.png" in system.property("StatusText"), "the status line")
+
+
+def test_only_members_may_control_it(sign):
+    assert sign.run(f"stat -c '%a %G' {SOCKET}") == "660 lumad\n"
+    status, output = sign.as_user("stranger", "lumactl next")
+    assert status == 1 and "Permission denied" in output
+    assert sign.ask("status")["index"] == 1
+    sign.ask("next --wait --transition wipe-right")
+    sign.await_slide(1)
+
+
+def test_sandbox(sign):
+    report = sign.run("systemd-analyze security lumad")
+    assert float(re.search(r"Overall exposure level for lumad.service: ([\d.]+)", report)[1]) <= 3
+    assert sign.run("systemd-analyze verify --man=no lumad.service lumad.socket "
+                    "lumad-console.service") == ""
+    assert sign.run(f"stat -c %U /proc/{sign.property('MainPID')}/") == "lumad\n"
+
+
+def test_the_loader_can_confine_itself(sign):
+    """It would go on without Landlock if the unit refused that, so the kernel's trace is asked."""
+    trace = sign.run("""
+        cd /sys/kernel/tracing
+        for call in landlock_restrict_self seccomp; do
+            echo 1 >events/syscalls/sys_exit_$call/enable
+        done
+        lumactl text Confined --wait >/dev/null
+        echo 0 >events/syscalls/enable
+        cat trace""")
+    for name in "landlock_restrict_self", "seccomp":
+        assert re.search(rf"lumad-loader.* sys_{name} -> 0x0$", trace, re.MULTILINE), trace
+
+
+def test_fonts_and_decoder_plugins_work(sign):
+    def white_share(command):
+        sign.ask(f"{command} --wait --hold forever")
+        return (sign.screen("virtio") == 255).all(axis=2).mean()
+
+    (sign.share / "half.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="4" height="3">'
+        '<rect width="2" height="3" fill="#fff"/></svg>')
+    Image.new("RGB", SMALL, "white").save(sign.share / "white.webp", lossless=True)
+    sign.run("chmod 644 half.svg white.webp")
+    assert white_share("show half.svg") == 0.5
+    assert white_share("show white.webp") == 1
+    # Without a font, every letter would be the same box.
+    assert white_share("text WWW --font 40") > 2 * white_share("text ... --font 40") > 0
+
+
+@pytest.mark.parametrize("place", ["/srv/other", "/media/stick", "/mnt"])
+def test_slides_on_a_later_mount(sign, place):
+    sign.run(f"mkdir -p {place}")
+    sign.configure(slides=place)
+    sign.run(f"mount -t tmpfs stick {place}; cp 1.png {place}")
+    sign.await_slide(1)
+    sign.run(f"umount -l {place}")
+
+
+def test_a_reload_fails_on_a_bad_file(sign):
+    pid = sign.property("MainPID")
+    sign.write_ini("hlod = 5s\n")
+    assert sign.attempt("systemctl reload lumad")[0] != 0
+    until(lambda: "hlod: unknown key" in sign.journal("-p err"), "an error in the journal")
+    assert sign.shows(SLIDES[0])
+    sign.write_ini(slides="/srv/lumad/1.png")
+    sign.run("systemctl reload lumad")
+    assert sign.ask("list")["slides"] == ["/srv/lumad/1.png"]
+    assert sign.property("MainPID") == pid
+
+
+def test_the_watchdog_ends_a_stopped_daemon(sign):
+    pid = sign.property("MainPID")
+    sign.run(f"kill -STOP {pid}; rm /srv/lumad/0.png")
+    sign.await_slide(1)
+    assert "Watchdog timeout" in sign.journal()
+    assert sign.property("MainPID") != pid
+
+
+def test_the_socket_outlives_restarts_and_any_number_of_crashes(sign):
+    inode = sign.run(f"stat -c '%i %z' {SOCKET}")
+    assert sign.property("StartLimitIntervalUSec") == "0"
+    for fault in ["systemctl restart lumad"] + ["systemctl kill -s KILL lumad"] * 6:
+        pid = sign.property("MainPID")
+        sign.run(fault)
+        until(lambda: sign.property("MainPID") != pid, "the end of the daemon")
+        assert sign.ask("status")["ok"]
+    sign.await_slide(0)
+    assert sign.run(f"stat -c '%i %z' {SOCKET}") == inode
+
+
+def test_stopping_gives_the_console_back_and_a_command_starts_it_again(sign):
+    def front():
+        return sign.run("cat /sys/class/tty/tty0/active").strip()
+
+    assert front() == "tty7"
+    sign.run("systemctl stop lumad")
+    until(lambda: front() == "tty1", "the login console")
+    await_console(sign, "virtio")
+    sign.ask("status")
+    sign.await_slide(0)
+    assert front() == "tty7"
+
+
+def test_state_file_and_play_log(sign):
+    sign.configure("[daemon]\nstate-file = /var/lib/lumad/state\n"
+                   "play-log = /var/log/lumad/play.log\n")
+    sign.await_slide(0)
+    sign.ask("next --wait")
+    sign.run("systemctl restart lumad")
+    sign.await_slide(1)
+    sign.run("logrotate --force /etc/logrotate.d/lumad")
+    assert "1.png" in sign.as_member("cat /var/log/lumad/play.log.1")
+    sign.ask("next --wait")
+    until(lambda: "0.png" in sign.attempt("cat /var/log/lumad/play.log")[1], "the new log")
+
+
+def test_it_can_tell_whether_the_clock_is_right(sign):
+    trace = sign.run("""
+        cd /sys/kernel/tracing
+        echo 1 >events/syscalls/sys_exit_clock_adjtime/enable
+        date -s "$(date -d "@$(cat /sys/class/rtc/rtc0/since_epoch)")" >/dev/null
+        systemctl restart lumad
+        lumactl --json status
+        echo 0 >events/syscalls/enable
+        cat trace""")
+    assert json.loads(trace.splitlines()[0])["clock"] == "rtc"
+    assert re.search(r"lumad-\d+ .* sys_clock_adjtime -> 0x[0-5]$", trace, re.MULTILINE), trace
+
+
+def test_devices_that_come_later(sign):
+    sign.run("modprobe -r virtio_input; basename /sys/bus/virtio/drivers/virtio_gpu/virtio* >card; "
+             "cat card >/sys/bus/virtio/drivers/virtio_gpu/unbind")
+    sign.configure("[input]\nkey-right = goto 2\n")
+    assert sign.ask("status")["state"] in ("starting", "no-display")
+    sign.run("cat card >/sys/bus/virtio/drivers/virtio_gpu/bind")
+    sign.await_slide(0)
+    sign.run("modprobe virtio_input; udevadm settle")
+
+    def press():
+        sign.qmp("send-key", keys=[{"type": "qcode", "data": "right"}])
+        return sign.ask("status")["index"] == 2
+
+    until(press, "the key")
+    sign.await_slide(1)
+
+
+def test_it_comes_up_at_boot(sign):
+    sign.reboot()
+    sign.await_slide(0)
+    assert sign.ask("status")["display"]["backend"] == "drm"
+    assert sign.journal("-b -p warning") == ""
+
+
+def test_the_console_stays_out_of_a_framebuffer(sign):
+    sign.configure("[display]\nbackend = fbdev\ndevice = /dev/fb0\n")
+    sign.await_slide(0)
+    assert sign.ask("status")["display"]["backend"] == "fbdev"
+    sign.run("systemctl restart getty@tty1")
+    until(lambda: "agetty" in sign.run("cat /proc/$(systemctl show --value -p MainPID getty@tty1)"
+                                       "/comm"), "the login prompt")
+    sign.run("echo noise >/dev/tty0; echo '<0>noise' >/dev/kmsg; sync /dev/fb0")
+    assert sign.shows(SLIDES[0])
+
+
+def test_upgrade_and_purge(sign):
+    pid, settings = sign.property("MainPID"), sign.run(f"cat {INI}")
+    sign.run("dpkg -i lumad.deb")
+    assert sign.property("MainPID") not in (pid, "0")
+    assert sign.run(f"cat {INI}") == settings
+    sign.await_slide(0)
+
+    sign.run("dpkg --purge lumad")
+    await_console(sign, "virtio")
+    assert sign.run("find /etc /var/lib /var/log -name '*lumad*'") == ""
+    assert sign.run("ls /srv/lumad").split() == ["0.png", "1.png"]
+    sign.run("dpkg -i lumad.deb")
+    sign.await_slide(0)

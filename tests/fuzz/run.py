@@ -39,7 +39,8 @@ def seeds(target: str) -> list[bytes]:
 
 def dictionary() -> str:
     """Every short word in quotes in the parsers, which takes in all keys and keywords."""
-    sources = [file for name in ("config", "util", "control") for file in ROOT.glob(f"src/{name}/*")]
+    sources = [file for name in ("config", "util", "control")
+               for file in ROOT.glob(f"src/{name}/*")]
     words = {word for source in sources
              for word in re.findall(r'"([a-z][a-z0-9-]{1,20})"', source.read_text())}
     return "".join(f'"{word}"\n' for word in sorted(words))

@@ -1,0 +1,168 @@
+#!/usr/bin/python3
+"""Play on while files change, the config reloads, loaders die and clients come and go.
+
+Fails if the daemon's memory, descriptors or mappings grow, or if any presented frame has a black
+pixel: nothing in this show is black.
+"""
+import argparse
+import contextlib
+import os
+import random
+import signal
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import numpy
+from PIL import Image
+
+from signs import PATIENCE, RELEASE, Connection, Sign, solid, until
+
+INI = """
+[daemon]
+state-file = state
+play-log = played
+threads = 2
+[display]
+background = #406080
+device = frames
+[playlist main]
+slide = slides
+hold = 0
+order = %s
+transition = fade, iris-open, mask.png, shut, cut, hearts
+[transition shut]
+base = curtain
+color = #408080
+"""
+COMMANDS = ["next", "prev", "goto 1", "next --now --transition diamonds --duration 20ms", "status",
+            "list", "screenshot", "text Hello --hold 0", "show slides/0.png --hold 0 --wait",
+            "show junk --transition shut", "next --after 5ms", "cues", "bogus", "subscribe"]
+
+
+class Soak:
+    def __init__(self, folder, build, size):
+        self.folder, self.size = Path(folder), size
+        self.dice = random.Random(1)
+        self.frames = self.blank = 0
+        self.clients = []
+        for number in range(3):
+            self.write_slide(number)
+        Image.radial_gradient("L").save(self.folder / "mask.png")
+        os.mkfifo(self.folder / "frames")
+        self.watcher = threading.Thread(target=self.watch, daemon=True)
+        self.watcher.start()
+        self.sign = Sign(folder, "--duration", "3ms", "--text-color", "white", ini=INI % "name",
+                         build=build, mode="%dx%d@1000" % size)
+
+    def watch(self):
+        with open(self.folder / "frames", "rb") as frames:
+            length = self.size[0] * self.size[1] * 3
+            while all(frames.readline() for _ in range(4)):
+                pixels = frames.read(length)
+                if len(pixels) == length:
+                    self.frames += 1
+                    rgb = numpy.frombuffer(pixels, numpy.uint8).reshape(-1, 3)
+                    self.blank += not rgb.any(axis=1).all()
+
+    def write_slide(self, number):
+        color = tuple(self.dice.randrange(64, 256) for _ in "rgb")
+        solid(self.folder / f"slides/{number}.png", color, (40, 30))
+
+    def change_files(self):
+        number = self.dice.randrange(5)
+        path = self.folder / f"slides/{number}.png"
+        if number < 2 or self.dice.random() < 0.2:
+            self.write_slide(number)
+        elif self.dice.random() < 0.2:
+            path.write_text("not a picture")
+        else:
+            path.unlink(missing_ok=True)
+
+    def reload(self):
+        order = self.dice.choice(["name", "shuffle", "newest", "a typo"])
+        self.sign.ini.write_text(INI % order)
+        assert self.sign.ask("reload")["ok"] == (order != "a typo")
+        (self.folder / "played").unlink(missing_ok=True)
+
+    def kill_loader(self):
+        for pid in self.sign.loaders()[:1]:
+            # By a descriptor, and checked again: the number may be another process's by now.
+            with contextlib.suppress(ProcessLookupError):
+                handle = os.pidfd_open(pid)
+                try:
+                    if pid in self.sign.loaders():
+                        signal.pidfd_send_signal(handle, signal.SIGKILL)
+                finally:
+                    os.close(handle)
+
+    def visit(self):
+        client = Connection(self.sign.socket)
+        client.send(*self.dice.choice(COMMANDS).replace("show ", f"show {self.folder}/").split())
+        self.clients.append(client)
+        if len(self.clients) > 5:
+            self.clients.pop(self.dice.randrange(6)).close()
+
+    def blink(self):
+        for words in self.dice.choice([[["power", "off"], ["power", "auto"]],
+                                       [["release"], ["acquire"]], [["pause"], ["resume"]]]):
+            self.sign.do(*words)
+
+    def play_until(self, transitions):
+        deeds = [self.change_files, self.reload, self.kill_loader, self.visit, self.blink]
+        count, moved = 0, time.monotonic()
+        while count < transitions:
+            self.dice.choices(deeds, [4, 1, 1, 12, 1])[0]()
+            time.sleep(0.02)  # paces the disturbances
+            before, count = count, self.sign.do("stats")["transitions"]
+            moved = time.monotonic() if count > before else moved
+            assert time.monotonic() - moved < PATIENCE, "the show has frozen"
+
+    def measure(self):
+        """Brings the daemon to the same state each time: kB of its own, descriptors, mappings."""
+        while self.clients:
+            self.clients.pop().close()
+        self.sign.do("pause")
+        self.sign.ini.write_text(INI % "name")
+        self.sign.do("reload")
+        self.sign.wait_status(lambda status: not status["queued"])
+        for name in ["diamonds", "iris-open", "hearts", "shut", f"{self.folder}/mask.png"]:
+            until(lambda: self.sign.ask("goto", 1, "--transition", name, "--wait")["ok"])
+        until(lambda: not self.sign.loaders())
+        proc = Path(f"/proc/{self.sign.process.pid}")
+        status = dict(line.split(":") for line in (proc / "status").read_text().splitlines())
+        figures = (sum(int(status[key].split()[0]) for key in ("RssAnon", "RssShmem")),
+                   len(os.listdir(proc / "fd")), len((proc / "maps").read_text().splitlines()))
+        self.sign.do("resume")
+        return figures
+
+    def close(self):
+        for client in self.clients:
+            client.close()
+        self.sign.stop()
+        self.sign.private.cleanup()
+        self.watcher.join(PATIENCE)
+
+
+def soak(transitions, build=RELEASE, size=(64, 36), flat=True):
+    """Without `flat` nothing is measured, as a sanitizer's own memory would drown it."""
+    with tempfile.TemporaryDirectory() as folder:
+        with contextlib.closing(Soak(folder, build, size)) as run:
+            figures = []
+            for tenth in range(1, 11) if transitions > 10000 else (3, 10):
+                run.play_until(transitions * tenth // 10)
+                figures.append(run.measure())
+                print("%7d transitions: %d kB, %d descriptors, %d mappings"
+                      % (transitions * tenth // 10, *figures[-1]), flush=True)
+        print(f"{run.frames} frames, {run.blank} of them with a black pixel")
+        assert run.frames >= transitions // 2 and not run.blank
+        memory, descriptors, mappings = numpy.max(figures, axis=0) - figures[0]
+        # A listing or a prepared slide may or may not be held at the moment of counting.
+        assert not flat or (memory < 1000 and descriptors <= 4 and mappings <= 6)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("transitions", type=int, nargs="?", default=100000)
+    soak(parser.parse_args().transitions)

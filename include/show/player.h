@@ -54,7 +54,7 @@ struct player {
     struct step upcoming; /* to be prepared */
     uint64_t last_id;
 
-    struct change *queue[QUEUE_LIMIT];
+    struct change *queue[QUEUE_LIMIT + 1];
     size_t queued;
 
     enum phase phase;
@@ -99,6 +99,9 @@ void player_set_listing(struct player *player, const struct playlist *playlist,
  */
 void player_restore(struct player *player, const struct playlist *chosen,
                     const struct playlist *playlist, const char *slide, int64_t round);
+
+/* A full queue still takes one change with `now`, which then empties it. */
+bool player_has_room(const struct player *player, const struct change *change);
 
 /* Takes a reference, or refuses because the queue is full. */
 bool player_request(struct player *player, struct change *change);

@@ -153,7 +153,7 @@ void cued_drop_all(struct cues *cues)
 static bool queue_is_full(const struct daemon *daemon)
 {
     for (size_t i = 0; i < daemon->sign_count; i++)
-        if (daemon->signs[i]->player->queued == QUEUE_LIMIT)
+        if (daemon->signs[i]->player->queued >= QUEUE_LIMIT)
             return true;
     return false;
 }

@@ -31,13 +31,29 @@ struct change *call_change(struct call *call)
     return change;
 }
 
+static const char *file_of(const struct call *call)
+{
+    const struct change *change = call->change;
+    const struct scene *scene =
+        change->scene ? config_scene(daemon_config(call->daemon), change->scene) : NULL;
+    return scene ? scene->image : change->path;
+}
+
+static bool may_switch_playlist(const struct player *player)
+{
+    for (size_t i = 0; i < player->queued; i++)
+        if (player->queue[i]->kind == CHANGE_PLAY)
+            return true;
+    return false;
+}
+
 static void start_probe(struct call *call)
 {
     const struct change *change = call->change;
     struct slide_spec spec;
     struct viewport viewport = viewport_plain(PROBE_SIZE);
     memset(&spec, 0, sizeof(spec));
-    snprintf(spec.image, sizeof(spec.image), "%s", change->path);
+    snprintf(spec.image, sizeof(spec.image), "%s", file_of(call));
     call->probe = asset_slide(call->daemon->loader, &spec, change->stamp, change->fd, &viewport);
 }
 
@@ -46,18 +62,21 @@ static bool request_change_of(struct call *call, struct sign **signs, size_t cou
     struct change *change = call->change = call_change(call);
     if (!change)
         return false;
-    change->fd = call->fd;
-    call->fd = -1;
+    /* lumactl sends any file of that name, but a scene's name wins. */
+    if (change->path) {
+        change->fd = call->fd;
+        call->fd = -1;
+    }
     bool queued = false;
     for (size_t i = 0; i < count; i++) {
         const struct player *player = signs[i]->player;
         const struct deck *deck = player->deck;
         size_t slides = deck_count_before(deck, deck->listing.count, clock_wall());
-        if (player->queued == QUEUE_LIMIT)
+        if (!player_has_room(player, change))
             return error_set(&call->error, "%d changes are queued already", QUEUE_LIMIT);
         /* What is plainly wrong is refused at once, so that even a caller who does not wait hears.
          */
-        if (!player->queued && change->kind == CHANGE_GOTO && deck->listed &&
+        if (!may_switch_playlist(player) && change->kind == CHANGE_GOTO && deck->listed &&
             change->number > slides)
             return error_set(&call->error, "there is no slide %zu: playlist %s has %zu",
                              change->number, deck->playlist->name, slides);
@@ -70,7 +89,7 @@ static bool request_change_of(struct call *call, struct sign **signs, size_t cou
     call->unfinished = count;
     if (call->request.wait)
         return true;
-    if (call->request.verify && call->client && queued && change->path)
+    if (call->request.verify && call->client && queued && file_of(call))
         start_probe(call);
     if (!call->request.verify || (queued && !call->probe))
         call_answer(call, NULL);
@@ -110,7 +129,9 @@ void calls_update(struct daemon *daemon)
         enum asset_state probe = call->probe ? asset_state(call->probe) : ASSET_LOADING;
         struct error error;
         if (probe == ASSET_FAILED) {
-            error_set(&error, "%s: %s", call->change->path, asset_error(call->probe));
+            error_set(&error, "%s: %s",
+                      call->change->scene ? call->change->scene : call->change->path,
+                      asset_error(call->probe));
             call_answer(call, error.text);
         } else if (probe == ASSET_READY || is_prepared(daemon, call->change)) {
             call_answer(call, NULL);

@@ -198,6 +198,10 @@ usec_t sign_update(struct sign *sign, struct moment at)
     } while (props_report(sign, at.now) || land(sign, at.now));
     if (daemon->once)
         end_lone_round(sign);
+    /* A frame that is begun now would be cut short in a recording. */
+    int code;
+    if (sd_event_get_exit_code(daemon->loop, &code) >= 0)
+        return FOREVER;
 
     usec_t deadline = player_deadline(sign->player, at);
     for (struct screen *screen = sign->screens; screen; screen = screen->next) {

@@ -372,9 +372,14 @@ usec_t player_deadline(const struct player *player, struct moment at)
     return MIN_OF(deadline, player->replan_at);
 }
 
+bool player_has_room(const struct player *player, const struct change *change)
+{
+    return player->queued < (size_t)QUEUE_LIMIT + change->now;
+}
+
 bool player_request(struct player *player, struct change *change)
 {
-    if (player->queued == QUEUE_LIMIT)
+    if (!player_has_room(player, change))
         return false;
     player->queue[player->queued++] = change_ref(change);
     player->replan = true;

@@ -181,6 +181,27 @@ def test_lumactl_names_the_bad_file_that_a_command_rests_on(start, tmp_path, wor
     assert sign.color() == RED
 
 
+def test_a_scene_wins_over_a_file_of_its_name(start, slides, tmp_path):
+    solid(tmp_path / "logo", GREEN)
+    solid(tmp_path / "white.png", WHITE)
+    sign = start(ini="[playlist]\nslide = slides\n[scene logo]\nimage = white.png\n")
+    assert sign.ctl("show", "logo", "--wait", cwd=tmp_path).returncode == 0
+    assert sign.color() == WHITE
+
+
+def test_a_long_queue_hides_no_mistake_and_gives_way_to_now(start, slides):
+    sign = start(ini="[playlist]\nslide = slides\n[scene gone]\nimage = gone.png\n")
+    sign.do("next", "--duration", "1h")
+    sign.wait_status(lambda status: status["state"] == "transition")
+    sign.do("next")
+    assert "no slide 9" in sign.refuse("goto", 9)
+    assert sign.ctl("show", "gone").returncode == 1
+    while sign.ask("next")["ok"]:
+        pass
+    sign.do("show", slides / "2.png", "--now", "--wait", "--transition", "cut")
+    assert sign.color() == GREEN
+
+
 def test_blank_text_does_not_blank_the_screen(sign):
     for text in ["", " \t", '""']:
         assert "empty" in sign.refuse("text", text)

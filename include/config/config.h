@@ -107,6 +107,15 @@ void config_destroy(struct config *config);
 const struct playlist *config_playlist(const struct config *config, const char *name);
 const struct scene *config_scene(const struct config *config, const char *name);
 
+/*
+ * Adds a fault that was found in what the file names. It stands at the section's `key`, or where
+ * that is repeated at the line whose value ends like `value`.
+ */
+void config_blame(struct config *config, const char *section, const char *name, const char *key,
+                  const char *value, const char *cause);
+
+#define DEFAULT_FOLDER "/srv/lumad"
+
 /* $LUMAD_SOCKET, else under $XDG_RUNTIME_DIR for an ordinary user, else SYSTEM_SOCKET. Free it. */
 #define SYSTEM_SOCKET "/run/lumad/lumad.sock"
 char *config_default_socket(void);

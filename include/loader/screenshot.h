@@ -7,7 +7,7 @@
 
 struct screenshot;
 
-/* `base64` is valid during the call, and NULL on failure. The screenshot is freed afterwards. */
+/* `base64` is NULL on failure, and else valid until the screenshot is destroyed. */
 typedef void screenshot_done(void *data, const char *base64, size_t length, const char *error);
 
 /*
@@ -17,4 +17,6 @@ typedef void screenshot_done(void *data, const char *base64, size_t length, cons
 struct screenshot *screenshot_start(struct loader *loader, const struct blend *blend,
                                     const struct viewport *viewport, screenshot_done *done,
                                     void *data);
-void screenshot_cancel(struct screenshot *screenshot);
+
+/* At any time, also from inside `done`. One that is not done yet is cancelled. */
+void screenshot_destroy(struct screenshot *screenshot);

@@ -5,6 +5,11 @@
 #include "loader/screenshot.h"
 #include "lumad/daemon.h"
 
+struct probe {
+    struct asset *asset;
+    char *name;
+};
+
 struct call {
     struct daemon *daemon;
     struct call *next;
@@ -17,7 +22,8 @@ struct call {
     struct change *change;
     size_t unfinished; /* displays that have still to end the change */
     struct error error;
-    struct asset *probe;
+    int cue; /* its id, if it is or was one */
+    struct probe probes[2];
     struct screenshot *screenshot;
     bool reloading;
 };
@@ -29,9 +35,6 @@ void calls_run(struct daemon *daemon, const char *const *words, size_t count);
 
 void calls_change_done(struct daemon *daemon, const struct change *change, const char *error);
 void calls_reloaded(struct daemon *daemon, const char *error);
-
-/* Answers the --verify calls whose slides have loaded. */
-void calls_update(struct daemon *daemon);
 void calls_finish(struct daemon *daemon);
 
 /* Carries it out now, whatever its --after or --at says. The call may be gone afterwards. */
@@ -49,10 +52,18 @@ struct sign **call_signs(struct call *call, size_t *count);
 /* Checks a change against the config and adds the warnings to the reply. */
 struct change *call_change(struct call *call);
 
+/* For --verify: tries the files of a change that has to wait. False if there is nothing to try. */
+bool verify_start(struct call *call, const struct change *change);
+void verify_stop(struct call *call);
+
+/* Answers the --verify calls whose files have been read. */
+void verify_update(struct daemon *daemon);
+
 /* --after and --at: keeps the call for its time. */
 void cued_add(struct call *call);
 void cued_list(struct call *call);
 void cued_cancel(struct call *call);
+bool cued_drop(struct daemon *daemon, int id); /* false if no such cue waits */
 void cued_drop_all(struct cues *cues);
 
 /* Carries out the cues that are due, and returns when the next is, or FOREVER. */

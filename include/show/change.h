@@ -39,6 +39,9 @@ struct change {
 struct change *change_create(enum change_kind kind);
 bool change_add_key(struct change *change, const char *key, const char *value);
 
+/* The command itself names a mask or a particle, so a faulty one is its error, and no fade. */
+bool change_names_mask(const struct change *change);
+
 /* Both accept NULL. */
 struct change *change_ref(struct change *change);
 void change_unref(struct change *change);

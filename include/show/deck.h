@@ -32,6 +32,7 @@ struct place {
     int64_t round;
     uint64_t id;     /* of the slide's entry; 0 before the first slide */
     uint64_t anchor; /* once that entry is gone, the one that came before it; else 0 */
+    uint64_t source; /* the source_bit() of its `slide` line */
     char name[PATH_MAX];
 };
 

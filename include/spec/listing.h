@@ -30,8 +30,19 @@ struct listing {
     const struct listing_entry *entries;
     size_t count;
     const char *names;
-    bool unreachable; /* a source is missing or cannot be read, as opposed to empty */
+    /*
+     * The source_bit() of each source that is missing or cannot be read. An empty folder is not
+     * among them, and nor is a file that was deleted from a folder which is still there.
+     */
+    uint64_t unreachable;
 };
+
+#define ALL_SOURCES UINT64_MAX
+
+static inline uint64_t source_bit(size_t source)
+{
+    return (uint64_t)1 << (source < 63 ? source : 63);
+}
 
 static inline const char *listing_name(const struct listing *listing, size_t index)
 {

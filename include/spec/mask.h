@@ -92,3 +92,10 @@ struct mask_spec {
 
     char file[PATH_MAX]; /* absolute: the mask or the particle, or empty */
 };
+
+/* The file or character that the mask is made from, which may fail it; else empty. */
+static inline const char *mask_source(const struct mask_spec *spec)
+{
+    bool character = spec->shape == MASK_PARTICLES && spec->particles.kind == PARTICLE_CHARACTER;
+    return character ? spec->particles.character : spec->file;
+}

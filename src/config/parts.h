@@ -4,8 +4,6 @@
 #include "config/transition.h"
 #include "keys.h"
 
-#define DEFAULT_FOLDER "/srv/lumad"
-
 /* The functions that take this return false only when out of memory. */
 struct build {
     struct config *config;

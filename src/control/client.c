@@ -37,7 +37,7 @@ static void buffer_consume(struct buffer *buffer, size_t length)
 /* Room for `length` more bytes at the end, or NULL. */
 static char *buffer_reserve(struct buffer *buffer, size_t length)
 {
-    if (buffer->start && buffer->end + length > buffer->capacity) {
+    if (buffer->bytes && buffer->start && buffer->end + length > buffer->capacity) {
         memmove(buffer->bytes, buffer->bytes + buffer->start, buffer_length(buffer));
         buffer->end -= buffer->start;
         buffer->start = 0;
@@ -117,7 +117,8 @@ static void end_turn(struct client *client)
         return;
     client->has_turn = false;
     client->server->turns_taken--;
-    for (struct client *other = client->server->clients; other; other = other->next) {
+    struct client *other;
+    LIST_FOREACH (other, &client->server->clients, link) {
         if (other->wants_turn) {
             other->wants_turn = false;
             watch(other);
@@ -244,23 +245,20 @@ bool client_create(struct server *server, int fd)
     struct client *client = malloc(sizeof(*client));
     if (!client)
         return false;
-    *client = (struct client){.server = server, .next = server->clients, .fd = fd, .passed_fd = -1};
+    *client = (struct client){.server = server, .fd = fd, .passed_fd = -1};
     if (sd_event_add_io(server->loop, &client->io, fd, EPOLLIN, on_io, client) < 0) {
         free(client);
         return false;
     }
     sd_event_source_set_priority(client->io, SD_EVENT_PRIORITY_IDLE);
-    server->clients = client;
+    LIST_INSERT_HEAD(&server->clients, client, link);
     server->client_count++;
     return true;
 }
 
 void client_destroy(struct client *client)
 {
-    struct client **link = &client->server->clients;
-    while (*link != client)
-        link = &(*link)->next;
-    *link = client->next;
+    LIST_REMOVE(client, link);
     client->server->client_count--;
     hang_up(client);
     sd_event_source_disable_unref(client->io);
@@ -313,7 +311,8 @@ static int on_patience(sd_event_source *source, uint64_t time, void *data)
 {
     (void)time;
     struct client *client = data;
-    for (struct client *other = client->server->clients; other; other = other->next)
+    struct client *other;
+    LIST_FOREACH (other, &client->server->clients, link)
         client->dropped |= other->wants_turn;
     if (client->dropped)
         log_warning("dropped a client that does not read its reply");

@@ -1,6 +1,8 @@
 /* Between the server and its clients. */
 #pragma once
 
+#include <sys/queue.h>
+
 #include "control/server.h"
 
 struct buffer {
@@ -10,7 +12,7 @@ struct buffer {
 
 struct client {
     struct server *server;
-    struct client *next;
+    LIST_ENTRY(client) link;
     int fd, passed_fd;
     sd_event_source *io, *patience;
     struct buffer in, out;
@@ -28,7 +30,7 @@ struct server {
     sd_event_source *io, *retry;
     const struct server_listener *listener;
     void *data;
-    struct client *clients;
+    LIST_HEAD(, client) clients;
     size_t client_count, turns_taken;
 };
 

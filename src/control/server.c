@@ -67,8 +67,8 @@ void server_destroy(struct server *server)
 {
     if (!server)
         return;
-    while (server->clients)
-        client_destroy(server->clients);
+    while (!LIST_EMPTY(&server->clients))
+        client_destroy(LIST_FIRST(&server->clients));
     sd_event_source_unref(server->io);
     sd_event_source_unref(server->retry);
     free(server);
@@ -77,7 +77,8 @@ void server_destroy(struct server *server)
 void server_broadcast(struct server *server, json_t *event)
 {
     char *line = NULL;
-    for (struct client *client = server ? server->clients : NULL; client; client = client->next)
+    for (struct client *client = server ? LIST_FIRST(&server->clients) : NULL; client;
+         client = LIST_NEXT(client, link))
         if (client->subscribed && (line || (line = json_line(event))))
             client_send_event(client, line);
     free(line);

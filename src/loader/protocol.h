@@ -82,7 +82,7 @@ struct source_report {
  */
 struct scan_header {
     uint32_t entries, keys, sources, name_bytes;
-    uint32_t unreachable;
+    uint64_t unreachable;
     uint32_t rescan_ms; /* inotify will not tell everything, so scan again after this; or 0 */
 };
 

@@ -8,19 +8,27 @@ struct screenshot {
     struct loader *loader;
     struct job *job;
     sd_event_source *refusal;
-    struct block *inputs[INPUT_LIMIT];
+    struct block *inputs[INPUT_LIMIT], *result;
     screenshot_done *done;
     void *data;
 };
 
-void screenshot_cancel(struct screenshot *screenshot)
+static void drop_inputs(struct screenshot *screenshot)
+{
+    for (int i = 0; i < INPUT_LIMIT; i++) {
+        block_unref(screenshot->inputs[i]);
+        screenshot->inputs[i] = NULL;
+    }
+}
+
+void screenshot_destroy(struct screenshot *screenshot)
 {
     if (!screenshot)
         return;
     job_cancel(screenshot->job);
     sd_event_source_disable_unref(screenshot->refusal);
-    for (int i = 0; i < INPUT_LIMIT; i++)
-        block_unref(screenshot->inputs[i]);
+    drop_inputs(screenshot);
+    block_unref(screenshot->result);
     screenshot->loader->screenshots--;
     free(screenshot);
 }
@@ -41,11 +49,12 @@ static void on_done(void *data, const struct reply *reply, struct block *block)
 {
     struct screenshot *screenshot = data;
     screenshot->job = NULL;
+    screenshot->result = block_ref(block);
+    drop_inputs(screenshot);
     if (block)
         screenshot->done(screenshot->data, (const char *)block->payload, block->size, NULL);
     else
         screenshot->done(screenshot->data, NULL, 0, reply->error.text);
-    screenshot_cancel(screenshot);
 }
 
 static int on_refusal(sd_event_source *source, uint64_t now, void *data)
@@ -91,6 +100,6 @@ struct screenshot *screenshot_start(struct loader *loader, const struct blend *b
         timer_set(screenshot->refusal, 0);
     if (screenshot->job || screenshot->refusal)
         return screenshot;
-    screenshot_cancel(screenshot);
+    screenshot_destroy(screenshot);
     return NULL;
 }

@@ -216,7 +216,7 @@ static void scan_failed(struct watch *watch, const struct reply *reply)
         log_warning("cannot list the slides: %s", reply->error.text);
     timer_set(watch->rescan, MIN_OF(QUIET << MIN_OF(watch->failures, 16), RETRY));
     if (!watch->listing && watch->failures == 2)
-        watch_publish(watch, (struct listing){.names = "", .unreachable = true}, NULL);
+        watch_publish(watch, (struct listing){.names = "", .unreachable = ALL_SOURCES}, NULL);
 }
 
 static void on_done(void *data, const struct reply *reply, struct block *block)

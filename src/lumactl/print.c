@@ -35,15 +35,13 @@ static void print_value(json_t *value)
         printf("%g", json_real_value(value));
         break;
     case JSON_ARRAY:
-        json_array_foreach(value, index, part)
-        {
+        json_array_foreach (value, index, part) {
             fputs(index ? " " : "", stdout);
             print_value(part);
         }
         break;
     case JSON_OBJECT:
-        json_object_foreach(value, key, part)
-        {
+        json_object_foreach (value, key, part) {
             printf("%s%s=", separator, key);
             print_value(part);
             separator = " ";
@@ -67,14 +65,12 @@ void print_reply(enum command_id command, json_t *reply)
     const char *key;
     size_t index;
     json_t *value, *item;
-    json_object_foreach(reply, key, value)
-    {
+    json_object_foreach (reply, key, value) {
         if (strcmp(key, "ok") == 0)
             continue;
         if (!json_is_array(value))
             print_line(key, value);
-        json_array_foreach(value, index, item)
-        {
+        json_array_foreach (value, index, item) {
             if (strcmp(key, "warnings") == 0) {
                 log_warning("%s", json_string_value(item));
                 continue;

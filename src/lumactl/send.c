@@ -1,9 +1,11 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "config/transition.h"
@@ -48,6 +50,14 @@ static bool open_slide(const struct request *request, int *fd)
         ok = *fd >= 0;
     } else if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
         *fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+        /* Even closing a file on a FUSE mount waits for its server, and the daemon must not. */
+        struct statfs system;
+        if (*fd >= 0 && fstatfs(*fd, &system) == 0 && system.f_type == FUSE_SUPER_MAGIC) {
+            int file = *fd;
+            *fd = copy_stream(file, path);
+            ok = *fd >= 0;
+            close(file);
+        }
     }
     free(path);
     return ok;

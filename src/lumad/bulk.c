@@ -8,19 +8,27 @@
 /* A name's JSON takes at most six bytes for each of its own. */
 _Static_assert(STREAM_ROOM > 6 * PATH_MAX + 64, "a part has room for any one name");
 
-/* A copy, since the original may be replaced while a slow client reads. */
 struct bulk {
     const char *head, *tail; /* each NULL once sent */
     size_t at, length;
-    char bytes[];
+    const char *bytes;
+    struct screenshot *screenshot; /* what owns them, or NULL */
+    char names[]; /* a copy, since the listing may be replaced while a slow client reads */
 };
 
-static struct bulk *bulk_create(const char *head, size_t length, const char *tail)
+static struct bulk *bulk_create(const char *head, size_t room, const char *tail)
 {
-    struct bulk *bulk = malloc(sizeof(*bulk) + length);
+    struct bulk *bulk = malloc(sizeof(*bulk) + room);
     if (bulk)
-        *bulk = (struct bulk){.head = head, .tail = tail, .length = length};
+        *bulk = (struct bulk){.head = head, .tail = tail, .bytes = bulk->names};
     return bulk;
+}
+
+static void bulk_destroy(void *state)
+{
+    struct bulk *bulk = state;
+    screenshot_destroy(bulk->screenshot);
+    free(bulk);
 }
 
 /* The head or the tail, when it is their turn. */
@@ -80,7 +88,7 @@ static void send_bulk(struct call *call, struct bulk *bulk,
                       size_t (*fill)(void *state, char *buffer, size_t room))
 {
     if (bulk) {
-        client_stream(call->client, (struct stream){fill, free, bulk});
+        client_stream(call->client, (struct stream){fill, bulk_destroy, bulk});
         call_destroy(call);
     } else {
         call_end(call, "out of memory");
@@ -99,7 +107,7 @@ void query_list(struct call *call, const struct sign *sign)
         length += strlen(listing_name(listing, i)) + 1;
     struct bulk *bulk = bulk_create("{\"ok\":true,\"slides\":[", length, "]}");
     if (bulk) {
-        char *end = bulk->bytes;
+        char *end = bulk->names;
         for (size_t i = 0; i < listing->count; i++)
             if (deck_in_hours(deck, i, wall))
                 end = stpcpy(end, listing_name(listing, i)) + 1;
@@ -111,14 +119,17 @@ void query_list(struct call *call, const struct sign *sign)
 static void on_screenshot(void *data, const char *base64, size_t length, const char *error)
 {
     struct call *call = data;
-    call->screenshot = NULL;
     if (!base64) {
         call_end(call, error);
         return;
     }
-    struct bulk *bulk = bulk_create("{\"ok\":true,\"png\":\"", length, "\"}");
-    if (bulk)
-        memcpy(bulk->bytes, base64, length);
+    struct bulk *bulk = bulk_create("{\"ok\":true,\"png\":\"", 0, "\"}");
+    if (bulk) {
+        bulk->bytes = base64;
+        bulk->length = length;
+        bulk->screenshot = call->screenshot;
+        call->screenshot = NULL;
+    }
     send_bulk(call, bulk, fill_bytes);
 }
 

@@ -31,9 +31,8 @@ void call_destroy(struct call *call)
     *link = call->next;
     if (call->fd >= 0)
         close(call->fd);
-    if (call->screenshot)
-        screenshot_cancel(call->screenshot);
-    asset_unref(call->probe);
+    screenshot_destroy(call->screenshot);
+    verify_stop(call);
     change_unref(call->change);
     request_finish(&call->request);
     json_decref(call->reply);
@@ -47,8 +46,7 @@ void call_answer(struct call *call, const char *error)
         log_warning("%s: %s", call->request.command->name, error);
     client_reply(call->client, error ? reply_error(error) : json_incref(call->reply));
     call->client = NULL;
-    asset_unref(call->probe);
-    call->probe = NULL;
+    verify_stop(call);
 }
 
 void call_end(struct call *call, const char *error)
@@ -125,6 +123,8 @@ const struct server_listener calls_listener = {on_request, on_gone};
 
 void calls_finish(struct daemon *daemon)
 {
-    while (daemon->calls)
-        call_destroy(daemon->calls);
+    for (struct call *call = daemon->calls, *next; call; call = next) {
+        next = call->next;
+        call_destroy(call);
+    }
 }

@@ -9,11 +9,9 @@
 /* Descriptors that cues may not take: each client's two, and the loader's and the display's. */
 #define RESERVED_DESCRIPTORS (2 * CLIENT_LIMIT + 256)
 
-/* The wall clock's list, then each sign's. */
+/* The wall clock's list at 0, then each sign's. */
 static struct cues *cues_at(struct daemon *daemon, size_t index)
 {
-    if (index > daemon->sign_count)
-        return NULL;
     return index ? &daemon->signs[index - 1]->cues : &daemon->wall_cues;
 }
 
@@ -25,9 +23,8 @@ static usec_t clock_at(const struct daemon *daemon, size_t index, struct moment 
 static bool has_room(struct call *call)
 {
     size_t count = 0, files = 0;
-    const struct cues *cues;
-    for (size_t i = 0; (cues = cues_at(call->daemon, i)); i++)
-        count += cues->count;
+    for (size_t i = 0; i <= call->daemon->sign_count; i++)
+        count += cues_at(call->daemon, i)->count;
     if (count >= CUE_LIMIT)
         return error_set(&call->error, "too many cues: the limit is %d", CUE_LIMIT);
     struct rlimit limit;
@@ -37,19 +34,6 @@ static bool has_room(struct call *call)
         files += other->fd >= 0;
     return files + RESERVED_DESCRIPTORS <= MAX_OF(limit.rlim_cur, RESERVED_DESCRIPTORS + 16) ||
            error_set(&call->error, "too many cues with files for the daemon's limit on open files");
-}
-
-static bool check_change(struct call *call)
-{
-    if (!(call->request.command->takes & TAKES_CHANGE))
-        return true;
-    struct change *change = call_change(call);
-    bool ok = change;
-    /* lumactl opens what it can, so a file that came without a descriptor may well be a typo. */
-    if (ok && call->request.verify && change->path && call->fd < 0)
-        ok = error_set(&call->error, "%s: no such scene or readable file", change->path);
-    change_unref(change);
-    return ok;
 }
 
 static struct cues *find_time(struct call *call, usec_t *due)
@@ -76,16 +60,20 @@ void cued_add(struct call *call)
     struct daemon *daemon = call->daemon;
     struct cue cue = {.id = daemon->last_cue % INT_MAX + 1, .command = call};
     struct cues *cues = find_time(call, &cue.due);
-    if (!cues || !has_room(call) || !check_change(call) ||
-        !(cues_add(cues, cue) || error_set(&call->error, "out of memory"))) {
+    /* Made only to check it: the config may be another by the time that it is due. */
+    struct change *change = NULL;
+    if (cues && has_room(call) &&
+        (!(call->request.command->takes & TAKES_CHANGE) || (change = call_change(call))) &&
+        (cues_add(cues, cue) || error_set(&call->error, "out of memory"))) {
+        call->cue = daemon->last_cue = cue.id;
+        json_object_set_new(call->reply, "id", json_integer(cue.id));
+        if (!call->request.wait && !(change && verify_start(call, change)))
+            call_answer(call, NULL);
+        daemon_poke(daemon);
+    } else {
         call_end(call, call->error.text);
-        return;
     }
-    daemon->last_cue = cue.id;
-    json_object_set_new(call->reply, "id", json_integer(cue.id));
-    if (!call->request.wait)
-        call_answer(call, NULL);
-    daemon_poke(daemon);
+    change_unref(change);
 }
 
 static json_t *describe(const struct cue *cue, usec_t clock, bool on_wall)
@@ -106,10 +94,11 @@ void cued_list(struct call *call)
 {
     json_t *list = json_array();
     struct moment at = moment_now();
-    const struct cues *cues;
-    for (size_t i = 0; (cues = cues_at(call->daemon, i)); i++)
+    for (size_t i = 0; i <= call->daemon->sign_count; i++) {
+        const struct cues *cues = cues_at(call->daemon, i);
         for (size_t k = 0; k < cues->count; k++)
             json_array_append_new(list, describe(&cues->at[k], clock_at(call->daemon, i, at), !i));
+    }
     json_object_set_new(call->reply, "cues", list);
     call_end(call, NULL);
 }
@@ -121,25 +110,25 @@ static void drop(struct call *cued)
     call_destroy(cued);
 }
 
+bool cued_drop(struct daemon *daemon, int id)
+{
+    for (size_t i = 0; i <= daemon->sign_count; i++) {
+        struct call *cued = cues_cancel(cues_at(daemon, i), id);
+        if (cued) {
+            drop(cued);
+            daemon_poke(daemon);
+            return true;
+        }
+    }
+    return false;
+}
+
 void cued_cancel(struct call *call)
 {
     int id;
-    struct cues *cues;
-    if (!value_int(call->request.options.arguments[0], 1, INT_MAX, &id, &call->error)) {
-        call_end(call, call->error.text);
-        return;
-    }
-    for (size_t i = 0; (cues = cues_at(call->daemon, i)); i++) {
-        struct call *cued = cues_cancel(cues, id);
-        if (cued) {
-            drop(cued);
-            daemon_poke(call->daemon);
-            call_end(call, NULL);
-            return;
-        }
-    }
-    error_set(&call->error, "there is no cue %d", id);
-    call_end(call, call->error.text);
+    bool ok = value_int(call->request.options.arguments[0], 1, INT_MAX, &id, &call->error) &&
+              (cued_drop(call->daemon, id) || error_set(&call->error, "there is no cue %d", id));
+    call_end(call, ok ? NULL : call->error.text);
 }
 
 void cued_drop_all(struct cues *cues)
@@ -161,8 +150,8 @@ static bool queue_is_full(const struct daemon *daemon)
 usec_t cued_run(struct daemon *daemon, struct moment at)
 {
     usec_t deadline = FOREVER;
-    struct cues *cues;
-    for (size_t i = 0; (cues = cues_at(daemon, i)); i++) {
+    for (size_t i = 0; i <= daemon->sign_count; i++) {
+        struct cues *cues = cues_at(daemon, i);
         usec_t clock = clock_at(daemon, i, at);
         if (i)
             cues_forgive_stall(cues, clock);

@@ -51,7 +51,7 @@ static int on_update(sd_event_source *source, void *data)
     keep_sooner(&deadline, outputs_update_power(daemon, at));
     keep_sooner(&deadline, presses_update(daemon, at.now));
     keep_sooner(&deadline, state_update(daemon->state, at.now));
-    calls_update(daemon);
+    verify_update(daemon);
     sd_event_source_set_time(daemon->alarm, deadline == FOREVER ? UINT64_MAX : (uint64_t)deadline);
     sd_event_source_set_enabled(daemon->alarm, SD_EVENT_ONESHOT);
     return 0;

@@ -3,7 +3,8 @@ programs += {
   'sources': files(
     'binding.c', 'bulk.c', 'call.c', 'check.c', 'cued.c', 'daemon.c', 'edition.c', 'forecast.c',
     'main.c', 'outputs.c', 'perform.c', 'playlog.c', 'presses.c', 'props.c', 'reload.c', 'screen.c',
-    'sign.c', 'state.c', 'status.c', 'trust.c', 'writer.c',
+    'sign.c', 'state.c', 'status.c', 'trust.c', 'verify.c',
+    'writer.c',
   ),
   'dependencies': [control_dep, display_dep, input_dep, loader_dep, pixel_dep],
 }

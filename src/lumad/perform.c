@@ -7,10 +7,6 @@
 #include "lumad/reload.h"
 #include "util/value.h"
 
-/* A file that waits in the queue is tried at this size, to tell its caller whether it can be read.
- */
-#define PROBE_SIZE ((struct size){64, 36})
-
 struct change *call_change(struct call *call)
 {
     struct report report = {0};
@@ -31,30 +27,12 @@ struct change *call_change(struct call *call)
     return change;
 }
 
-static const char *file_of(const struct call *call)
-{
-    const struct change *change = call->change;
-    const struct scene *scene =
-        change->scene ? config_scene(daemon_config(call->daemon), change->scene) : NULL;
-    return scene ? scene->image : change->path;
-}
-
 static bool may_switch_playlist(const struct player *player)
 {
     for (size_t i = 0; i < player->queued; i++)
         if (player->queue[i]->kind == CHANGE_PLAY)
             return true;
     return false;
-}
-
-static void start_probe(struct call *call)
-{
-    const struct change *change = call->change;
-    struct slide_spec spec;
-    struct viewport viewport = viewport_plain(PROBE_SIZE);
-    memset(&spec, 0, sizeof(spec));
-    snprintf(spec.image, sizeof(spec.image), "%s", file_of(call));
-    call->probe = asset_slide(call->daemon->loader, &spec, change->stamp, change->fd, &viewport);
 }
 
 static bool request_change_of(struct call *call, struct sign **signs, size_t count)
@@ -74,8 +52,7 @@ static bool request_change_of(struct call *call, struct sign **signs, size_t cou
         size_t slides = deck_count_before(deck, deck->listing.count, clock_wall());
         if (!player_has_room(player, change))
             return error_set(&call->error, "%d changes are queued already", QUEUE_LIMIT);
-        /* What is plainly wrong is refused at once, so that even a caller who does not wait hears.
-         */
+        /* What is plainly wrong is refused now, so that a caller who does not wait hears. */
         if (!may_switch_playlist(player) && change->kind == CHANGE_GOTO && deck->listed &&
             change->number > slides)
             return error_set(&call->error, "there is no slide %zu: playlist %s has %zu",
@@ -87,11 +64,7 @@ static bool request_change_of(struct call *call, struct sign **signs, size_t cou
     for (size_t i = 0; i < count; i++)
         player_request(signs[i]->player, change);
     call->unfinished = count;
-    if (call->request.wait)
-        return true;
-    if (call->request.verify && call->client && queued && file_of(call))
-        start_probe(call);
-    if (!call->request.verify || (queued && !call->probe))
+    if (!call->request.wait && (queued ? !verify_start(call, change) : !call->request.verify))
         call_answer(call, NULL);
     return true;
 }
@@ -107,36 +80,6 @@ void calls_change_done(struct daemon *daemon, const struct change *change, const
         error_set(&call->error, "%s", error);
     if (--call->unfinished == 0)
         call_end(call, call->error.text[0] ? call->error.text : NULL);
-}
-
-static bool is_prepared(const struct daemon *daemon, const struct change *change)
-{
-    for (size_t i = 0; i < daemon->sign_count; i++) {
-        const struct player *player = daemon->signs[i]->player;
-        const struct step *step =
-            player->incoming.change == change ? &player->incoming : &player->upcoming;
-        if (step->change == change && step->slide_ready && step->masks_ready)
-            return true;
-    }
-    return false;
-}
-
-void calls_update(struct daemon *daemon)
-{
-    for (struct call *call = daemon->calls; call; call = call->next) {
-        if (!call->client || !call->change || call->request.wait)
-            continue;
-        enum asset_state probe = call->probe ? asset_state(call->probe) : ASSET_LOADING;
-        struct error error;
-        if (probe == ASSET_FAILED) {
-            error_set(&error, "%s: %s",
-                      call->change->scene ? call->change->scene : call->change->path,
-                      asset_error(call->probe));
-            call_answer(call, error.text);
-        } else if (probe == ASSET_READY || is_prepared(daemon, call->change)) {
-            call_answer(call, NULL);
-        }
-    }
 }
 
 void calls_reloaded(struct daemon *daemon, const char *error)

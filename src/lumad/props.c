@@ -89,7 +89,7 @@ void props_update(struct screen *screen, struct loader *loader, usec_t now)
 /* Once for each time that a mask goes missing. */
 static void note_mask(struct sign *sign, const struct mask_spec *spec, const struct asset *mask)
 {
-    const char *name = spec->file[0] ? spec->file : spec->particles.character;
+    const char *name = mask_source(spec);
     uint64_t hash = hash_bytes(0, name, strlen(name)), *known = NULL, *unused = NULL;
     for (size_t i = 0; i < COUNT_OF(sign->missing_masks); i++) {
         if (sign->missing_masks[i] == hash)
@@ -106,15 +106,6 @@ static void note_mask(struct sign *sign, const struct mask_spec *spec, const str
     }
 }
 
-static bool names_own_mask(const struct change *change)
-{
-    for (size_t i = 0; change && i < change->key_count; i++)
-        if (strcmp(change->keys[i].key, "mask") == 0 ||
-            strcmp(change->keys[i].key, "particle") == 0)
-            return true;
-    return change && change->transition && change->transition[0] == '/';
-}
-
 /* A mask that failed counts as ready, and draws as a fade, unless a command asked for it. */
 static bool masks_ready(struct sign *sign, const struct step *step, const struct props *props,
                         struct error *error)
@@ -125,10 +116,9 @@ static bool masks_ready(struct sign *sign, const struct step *step, const struct
         const struct mask_spec *spec = &step->transition.sweeps[i].mask;
         if (mask && asset_state(mask) == ASSET_LOADING)
             ready = false;
-        else if (has_failed(mask) && names_own_mask(step->change))
+        else if (has_failed(mask) && step->change && change_names_mask(step->change))
             ready = error_set(error, "%s: %s: %s", spec->shape == MASK_FILE ? "mask" : "particle",
-                              spec->file[0] ? spec->file : spec->particles.character,
-                              asset_error(mask));
+                              mask_source(spec), asset_error(mask));
         else if (mask && !step->masks_ready)
             note_mask(sign, spec, mask);
     }

@@ -98,9 +98,9 @@ static const json_t *saved_display(const struct state *state, const char *name)
     size_t index;
     const json_t *display, *found = NULL;
     json_t *wanted = pack_name(name);
-    json_array_foreach(state->loaded, index,
-                       display) if (json_equal(json_object_get(display, "name"), wanted)) found =
-        display;
+    json_array_foreach (state->loaded, index, display)
+        if (json_equal(json_object_get(display, "name"), wanted))
+            found = display;
     json_decref(wanted);
     return found;
 }

@@ -24,6 +24,15 @@ bool change_add_key(struct change *change, const char *key, const char *value)
     return added->key && added->value;
 }
 
+bool change_names_mask(const struct change *change)
+{
+    for (size_t i = 0; i < change->key_count; i++)
+        if (strcmp(change->keys[i].key, "mask") == 0 ||
+            strcmp(change->keys[i].key, "particle") == 0)
+            return true;
+    return change->transition && change->transition[0] == '/';
+}
+
 struct change *change_ref(struct change *change)
 {
     if (change)

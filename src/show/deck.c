@@ -39,6 +39,14 @@ static size_t find_id(const struct listing *listing, uint64_t id)
     return NO_SLIDE;
 }
 
+static size_t find_name(const struct listing *listing, const char *name)
+{
+    for (size_t i = 0; i < listing->count; i++)
+        if (strcmp(listing_name(listing, i), name) == 0)
+            return i;
+    return NO_SLIDE;
+}
+
 size_t deck_find(const struct deck *deck, uint64_t id)
 {
     return find_id(&deck->listing, id);
@@ -133,14 +141,16 @@ void deck_carry(struct deck *deck, const struct listing *listing, struct place *
         return;
     /* An id may change under the same name, or the name under the same id, with the ini file. */
     size_t index = find_id(listing, place->id);
-    if (index != NO_SLIDE && strcmp(listing_name(listing, index), place->name) == 0)
+    if (index == NO_SLIDE || strcmp(listing_name(listing, index), place->name) != 0)
+        index = find_name(listing, place->name);
+    if (index != NO_SLIDE) {
+        place->id = listing->entries[index].id;
+        place->source = source_bit(listing->entries[index].source);
         return;
-    for (size_t i = 0; i < listing->count; i++) {
-        if (strcmp(listing_name(listing, i), place->name) == 0) {
-            place->id = listing->entries[i].id;
-            return;
-        }
     }
+    /* The first listing after a reload may number the lines differently. */
+    if (!deck->listed)
+        place->source = ALL_SOURCES;
     size_t position = position_of(deck, place->round, place->id);
     if (position == NO_SLIDE) {
         position = position_of(deck, place->round, place->anchor);
@@ -188,7 +198,9 @@ bool deck_can_play(const struct deck *deck, size_t index, struct moment at)
 
 void deck_place(struct deck *deck, size_t index, int64_t round, struct place *place)
 {
-    *place = (struct place){.deck = deck, .round = round, .id = deck->listing.entries[index].id};
+    const struct listing_entry *entry = &deck->listing.entries[index];
+    *place = (struct place){
+        .deck = deck, .round = round, .id = entry->id, .source = source_bit(entry->source)};
     snprintf(place->name, sizeof(place->name), "%s", listing_name(&deck->listing, index));
 }
 

@@ -62,7 +62,7 @@ static bool picture_may_stay(struct plan *plan, const struct deck *deck)
     size_t index = placed_slide(plan, deck);
     if (index != NO_SLIDE)
         return deck_in_hours(deck, index, plan->at.wall);
-    if (!deck->listed || deck->listing.unreachable) {
+    if (!deck->listed || deck->listing.unreachable & base->place.source) {
         player->empty_since = FOREVER;
         return true;
     }

@@ -7,7 +7,7 @@ import subprocess
 
 from PIL import Image
 
-from signs import BLUE, BUILD, GREEN, PATIENCE, RED, WHITE, color_of, solid, until
+from signs import BLUE, BUILD, GREEN, PATIENCE, RED, ROOT, WHITE, color_of, solid, until
 
 QUICK = ("--hold", "forever", "--transition", "cut")
 
@@ -51,6 +51,22 @@ def test_an_emptied_folder_gives_the_fallback_and_a_missing_one_keeps_the_pictur
     assert (emptied.color(), missing.color()) == (WHITE, RED)
     solid(tmp_path / "missing/b.png", GREEN)
     missing.wait_scene("b.png")
+
+
+def test_a_missing_source_does_not_keep_anothers_deleted_slide_up(start, slides):
+    sign = start(*QUICK, ini="[playlist p]\nslide = never-mounted\nslide = slides\n")
+    for slide in slides.iterdir():
+        slide.unlink()
+    sign.wait_scene("fallback")
+
+
+def test_a_scene_leaves_with_its_deleted_image(start, slides):
+    sign = start(*QUICK, ini="[playlist p]\nslide = s\n[scene s]\nimage = slides/1.png\n")
+    (slides / "1.png").unlink()
+    sign.wait_scene("fallback")
+    solid(slides / "1.png", GREEN)
+    sign.wait_scene("s")
+    assert sign.color() == GREEN
 
 
 def test_a_folder_swapped_by_symlink_or_made_again(start, tmp_path):
@@ -166,13 +182,18 @@ def test_check_prints_the_week(tmp_path, slides):
     assert "Sat" in lines[bar + 1] and "01:00:00  playlist day, 3 slides" in lines[bar + 1]
 
 
+def test_check_passes_the_shipped_file_and_a_bare_library(tmp_path):
+    assert check(tmp_path, (ROOT / "conf/lumad.ini").read_text()).returncode == 0
+    assert check(tmp_path, "[transition t]\nmask = iris\n").returncode == 0
+
+
 def test_check_reports_every_fault_at_once(tmp_path, slides):
     (tmp_path / "bad.png").write_text("junk")
     run = check(tmp_path, "[playlist p]\nslide = nowhere\nhodl = 1\n[scene s]\nimage = bad.png\n"
                           "[transition t]\nmask = gone.png\nsoftness = 9\n")
     assert run.returncode == 1
-    for cause in ["nowhere", "check.ini:3:", "hold", "image: ", "bad.png", "mask: ", "gone.png",
-                  "check.ini:8:"]:
+    for cause in ["check.ini:2: slide: ", "nowhere", "check.ini:3: hodl", "check.ini:5: image: ",
+                  "bad.png", "check.ini:7: mask: ", "gone.png", "check.ini:8: softness"]:
         assert cause in run.stderr
 
 

@@ -166,6 +166,11 @@ def test_lumactl_show_reports_an_unreadable_file_without_wait(sign, tmp_path, qu
     for name in ["bad.png", "missing.png"]:
         run = sign.ctl("show", name, cwd=tmp_path)
         assert run.returncode == 1 and name.encode() in run.stderr
+        for words in (["show", name, "--after", "1h"], ["next", "--mask", name]):
+            run = sign.ctl(*words, cwd=tmp_path)
+            assert run.returncode == 1 and name.encode() in run.stderr
+    assert sign.ctl("show", "slides/2.png", "--after", "1h", cwd=tmp_path).returncode == 0
+    assert len(sign.do("cues")["cues"]) == 1
 
 
 @pytest.mark.parametrize("words", [

@@ -55,7 +55,8 @@ static void copy_source(struct scan *scan, void *previous, const char *scene)
     }
     if (scene && scan->found.count == before)
         scan_add(scan, scene, scene, 1, 0);
-    scan->unreachable |= !scene;
+    if (!scene)
+        scan->unreachable |= source_bit(scan->source);
 }
 
 static void read_source(struct scan *scan, const char *scene, const char *path, bool was_file)
@@ -64,7 +65,7 @@ static void read_source(struct scan *scan, const char *scene, const char *path, 
     size_t keys = scan->keys.count, wds = scan->wds.count;
     scan->over_limit = false;
     if (scene)
-        walk_scene(scan, scene, path);
+        walk_scene(scan, scene, path, was_file);
     else
         walk_source(scan, path, was_file);
     if (!scan->over_limit)
@@ -75,7 +76,7 @@ static void read_source(struct scan *scan, const char *scene, const char *path, 
     scan->folders = folders;
     scan->keys.count = keys;
     scan->wds.count = wds;
-    scan->unreachable = true;
+    scan->unreachable |= source_bit(scan->source);
     scan_again(scan, SLOW_RESCAN);
 }
 
@@ -91,7 +92,7 @@ static int compare_newest(const void *a, const void *b)
 static uint64_t listing_stamp(const struct scan *scan)
 {
     const struct found *found = scan->found.items;
-    uint64_t stamp = scan->unreachable;
+    uint64_t stamp = hash_mix(scan->unreachable, 0);
     for (size_t i = 0; i < scan->found.count; i++)
         stamp = hash_mix(hash_mix(stamp, found[i].entry.id), found[i].entry.stamp);
     return stamp | 1;

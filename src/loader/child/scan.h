@@ -23,7 +23,8 @@ struct scan {
     size_t folders;
     int naps;
     usec_t rescan;
-    bool unreachable, starved;
+    uint64_t unreachable;
+    bool starved;
 
     /* The source that is being read. */
     uint32_t source;
@@ -47,7 +48,7 @@ void scan_add(struct scan *scan, const char *name, const char *identity, uint64_
 
 /* walk.c */
 void walk_source(struct scan *scan, const char *path, bool was_file);
-void walk_scene(struct scan *scan, const char *name, const char *image);
+void walk_scene(struct scan *scan, const char *name, const char *image, bool was_file);
 
 /* notice.c. Watches are added before reading, so that no change falls between the two. */
 void notice_folder(struct scan *scan, const char *path);

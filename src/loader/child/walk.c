@@ -38,7 +38,7 @@ static void report(struct scan *scan, const char *cause)
 static void report_unreachable(struct scan *scan, int cause)
 {
     report(scan, strerror(cause));
-    scan->unreachable = true;
+    scan->unreachable |= source_bit(scan->source);
     scan_again(scan, SLOW_RESCAN);
 }
 
@@ -275,7 +275,7 @@ void walk_source(struct scan *scan, const char *path, bool was_file)
     scan->base = strlen(scan->path);
     struct stat status;
     if (!rest) {
-        scan->unreachable = true;
+        scan->unreachable |= source_bit(scan->source);
     } else if (rest[0]) {
         walk_pattern(scan, rest);
         /* Brackets alone are more likely part of a name that is gone than a pattern. */
@@ -295,7 +295,7 @@ void walk_source(struct scan *scan, const char *path, bool was_file)
     }
 }
 
-void walk_scene(struct scan *scan, const char *name, const char *image)
+void walk_scene(struct scan *scan, const char *name, const char *image, bool was_file)
 {
     struct stat status;
     if (!image) {
@@ -307,11 +307,15 @@ void walk_scene(struct scan *scan, const char *name, const char *image)
     notice_path(scan, image);
     if (stat(image, &status) == 0) {
         uint64_t stamp = settled_stamp(scan, &status);
+        scan->report->is_file = true;
         scan_add(scan, name, name, stamp, microseconds(status.st_mtim));
         return;
     }
     int cause = errno;
     report(scan, strerror(cause));
     scan_again(scan, SLOW_RESCAN);
-    scan_add(scan, name, name, hash_mix(0, cause), 0);
+    scan->report->is_file = was_file;
+    /* A scene whose image was deleted goes the way of a deleted slide. */
+    if (cause != ENOENT || !was_file || !parent_exists(scan))
+        scan_add(scan, name, name, hash_mix(0, cause), 0);
 }

@@ -46,10 +46,10 @@ void watch_lines(enum order order, const char *const *lines, size_t count)
 void expect_names(const char *names, bool unreachable)
 {
     usec_t end = clock_now() + BEFORE_RESCAN;
-    RUN_UNTIL((strcmp(seen.names, names) == 0 && seen.listing->unreachable == unreachable) ||
+    RUN_UNTIL((strcmp(seen.names, names) == 0 && !seen.listing->unreachable == !unreachable) ||
               clock_now() > end);
     assert_string_equal(seen.names, names);
-    assert_int_equal(seen.listing->unreachable, unreachable);
+    assert_int_equal(seen.listing->unreachable != 0, unreachable);
 }
 
 void expect_new_stamp(size_t index, uint64_t old)

@@ -314,11 +314,12 @@ static void a_screenshot_is_the_screen_upright(void **state)
         blender_draw(blender, &blend, &surface);
 
         struct shot shot = {0};
-        assert_non_null(screenshot_start(fix.loader, &blend, &viewport, on_shot, &shot));
+        struct screenshot *taken = screenshot_start(fix.loader, &blend, &viewport, on_shot, &shot);
         asset_unref(slide);
         asset_unref(mask);
         asset_unref(snapshot);
         RUN_UNTIL(shot.done);
+        screenshot_destroy(taken);
         assert_string_equal(shot.error, "");
         assert_int_equal(shot.pixels[0], picture_pixel(0, 0, 1));
         assert_int_not_equal(shot.pixels[69], picture_pixel(69, 0, 1));
@@ -337,11 +338,12 @@ static void screenshots_are_limited(void **state)
     struct shot cancelled = {0}, refused = {0};
     for (size_t i = 0; i < COUNT_OF(started); i++)
         started[i] = screenshot_start(fix.loader, &blend, &viewport, on_shot, &cancelled);
-    screenshot_start(fix.loader, &blend, &viewport, on_shot, &refused);
+    struct screenshot *extra = screenshot_start(fix.loader, &blend, &viewport, on_shot, &refused);
     assert_false(refused.done);
     for (size_t i = 0; i < COUNT_OF(started); i++)
-        screenshot_cancel(started[i]);
+        screenshot_destroy(started[i]);
     RUN_UNTIL(refused.done);
+    screenshot_destroy(extra);
     assert_non_null(strstr(refused.error, "too many"));
     assert_false(cancelled.done);
 }

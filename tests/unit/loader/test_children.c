@@ -146,8 +146,10 @@ static void results_are_checked(void **state)
 
     bool done = false;
     struct viewport viewport = viewport_plain(tiny);
-    screenshot_start(fix.loader, &(struct blend){0}, &viewport, on_shot, &done);
+    struct screenshot *shot =
+        screenshot_start(fix.loader, &(struct blend){0}, &viewport, on_shot, &done);
     RUN_UNTIL(done);
+    screenshot_destroy(shot);
     for (enum order order = ORDER_NAME; order <= ORDER_SHUFFLE; order++) {
         done = false;
         struct watch *watch = watch_create(fix.loader, &(struct slide_source){NULL, fix.folder}, 1,

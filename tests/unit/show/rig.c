@@ -94,7 +94,7 @@ void rig_list(struct rig *rig, size_t playlist, const char *slides)
             shelve(shelf, &listing, list->sources[i].scene, i, 0);
     for (const char *slide = slides; *slide; slide++) {
         if (*slide == '!')
-            listing.unreachable = true;
+            listing.unreachable = ALL_SOURCES;
         else
             shelve(shelf, &listing, (char[]){'/', *slide, 0}, list->source_count - 1,
                    rig->stamps[(int)*slide]);

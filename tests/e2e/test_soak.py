@@ -1,11 +1,8 @@
 """Short runs of the soak: for growth, under ASan, and with the threads under ThreadSanitizer."""
-import os
-from pathlib import Path
+import subprocess
 
 from signs import BUILD, ROOT
 from soak import soak
-
-THREAD_BUILD = Path(os.environ.get("LUMAD_THREAD_BUILD", ROOT / "build/thread"))
 
 
 def test_nothing_grows_and_no_frame_is_blank():
@@ -17,4 +14,10 @@ def test_no_memory_is_misused_or_leaked():
 
 
 def test_the_threads_do_not_race():
-    soak(60, THREAD_BUILD, size=(640, 480), flat=False)  # large enough to be split among workers
+    build = ROOT / "build/thread"
+    if not (build / "build.ninja").exists():
+        # Without the features that bring in GLib, whose locks the sanitizer cannot see.
+        subprocess.run(["meson", "setup", build, ROOT, "-Db_sanitize=thread",
+                        "-Dauto_features=disabled", "-Doptimization=1"], check=True)
+    subprocess.run(["ninja", "-C", build, "-j2", "lumad", "lumad-loader"], check=True)
+    soak(60, build, size=(640, 480), flat=False)  # large enough to be split among the workers

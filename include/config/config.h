@@ -57,6 +57,9 @@ struct display_config {
     uint32_t background;
     double margin;
     bool margin_is_percent;
+    struct size wall;  /* columns and rows of a video wall; 1x1 for a screen on its own */
+    struct size tile;  /* this screen's column and row in it, from 1 */
+    struct size bezel; /* the picture's pixels that are hidden between two screens */
     const struct scene *fallback;    /* never NULL: the built-in one by default */
     const struct playlist *playlist; /* never NULL */
 };

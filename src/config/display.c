@@ -6,6 +6,8 @@
 
 #define MARGIN_PERCENT_LIMIT 25
 #define MARGIN_PIXEL_LIMIT 1000
+#define WALL_LIMIT 8
+#define BEZEL_LIMIT 1000
 
 static bool parse_mode(const struct assignment *to, struct error *error)
 {
@@ -69,6 +71,31 @@ static bool parse_fallback(const struct assignment *to, struct error *error)
     return true;
 }
 
+/* `A, B` or `AxB`. Where 0 is allowed, as for a bezel, one number stands for both. */
+static bool parse_pair(const struct assignment *to, struct error *error)
+{
+    const struct key *key = to->key;
+    const char *at = to->text;
+    double pair[2];
+    bool good = scan_number(&at, false, &pair[0]);
+    scan_literal(&at, "px");
+    if (scan_literal(&at, ",") || scan_literal(&at, "x") || scan_literal(&at, "\u00d7"))
+        good = good && scan_number(&at, false, &pair[1]);
+    else if ((good = good && key->min == 0))
+        pair[1] = pair[0];
+    scan_literal(&at, "px");
+    for (size_t i = 0; good && i < COUNT_OF(pair); i++)
+        good = pair[i] >= key->min && pair[i] <= key->max && pair[i] == (int)pair[i];
+    if (!good || *at)
+        return error_set(error, "'%.200s' is not %s, in whole numbers from %g to %g", to->text,
+                         key->type->placeholder, key->min, key->max);
+    *(struct size *)to->field = (struct size){(int)pair[0], (int)pair[1]};
+    return true;
+}
+
+static const struct key_type key_wall = {"COLUMNSxROWS", .parse = parse_pair};
+static const struct key_type key_tile = {"COLUMN,ROW", .parse = parse_pair};
+static const struct key_type key_bezel = {"PIXELS|X,Y", .parse = parse_pair};
 static const struct key_type key_mode = {"WxH[@HZ]|preferred", .parse = parse_mode};
 static const struct key_type key_rotate = {.parse = parse_rotate};
 static const struct key_type key_margin = {"PIXELS|N%", .parse = parse_margin};
@@ -90,6 +117,11 @@ static const struct key keys[] = {
      WORDS("auto", "full", "limited")},
     {"background", &key_color, AT(background), "black", .help = "behind and beside the slides"},
     {"margin", &key_margin, 0, "0", .help = "kept free at each side, for overscan"},
+    {"wall", &key_wall, AT(wall), "1x1", "the screens that share one picture", .min = 1,
+     .max = WALL_LIMIT},
+    {"tile", &key_tile, AT(tile), "1,1", "this one's place among them, from the top left", .min = 1,
+     .max = WALL_LIMIT},
+    {"bezel", &key_bezel, AT(bezel), "0", "the gap between two of them", .max = BEZEL_LIMIT},
     {"fallback", &key_fallback, AT(fallback), NULL, .help = "shown when nothing can play"},
     {"playlist", &key_playlist, AT(playlist), NULL, .help = "what plays; by default the first"},
 };
@@ -115,6 +147,27 @@ static bool fallback_init(struct scene *scene, const struct playlist *playlist)
     return scene->name && scene->text;
 }
 
+/* A screen that is not on its wall shows the whole picture. */
+static void check_wall(struct config *config, const struct binding *binding)
+{
+    struct display_config *display = binding->target;
+    const struct entry *wall = binding_given(binding, "wall");
+    const struct entry *tile = binding_given(binding, "tile");
+    const struct entry *bezel = binding_given(binding, "bezel");
+    struct size screens = display->wall;
+    bool alone = screens.width * screens.height == 1;
+    if (alone && bezel)
+        report_warning(&config->report, &bezel->origin, "bezel", "has no effect without `wall`");
+    if (!alone && !tile)
+        report_error(&config->report, &wall->origin, "wall", "needs `tile`, such as 1,1");
+    else if (tile && (display->tile.width > screens.width || display->tile.height > screens.height))
+        report_error(&config->report, &tile->origin, "tile", "is not on a `wall` of %dx%d",
+                     screens.width, screens.height);
+    else
+        return;
+    display->wall = display->tile = (struct size){1, 1};
+}
+
 /* Every section of that name counts, so that an included file can add to a plain [display]. */
 static bool display_add(struct build *build, const char *name)
 {
@@ -129,6 +182,7 @@ static bool display_add(struct build *build, const char *name)
             build_apply(build, section, &binding, 1);
     }
     build_override(build, &binding, 1);
+    check_wall(config, &binding);
     if (!display->playlist || build->source->demo || build->source->path_count)
         display->playlist = &config->playlists[0];
     if (!display->fallback)

@@ -68,9 +68,9 @@ static void record_clips(int fd, uint32_t framebuffer, uint32_t clips)
 /* NOLINTBEGIN(performance-no-int-to-ptr): the ioctl carries its arrays as numbers. */
 static void take_clips(int fd, struct drm_mode_atomic *flip)
 {
-    uint32_t *count = (uint32_t *)flip->count_props_ptr;
-    const uint64_t *values = (uint64_t *)flip->prop_values_ptr;
-    if (*count == 2 && ((uint32_t *)flip->props_ptr)[1] == CLIPS_PROPERTY) {
+    uint32_t *count = (uint32_t *)(uintptr_t)flip->count_props_ptr;
+    const uint64_t *values = (uint64_t *)(uintptr_t)flip->prop_values_ptr;
+    if (*count == 2 && ((uint32_t *)(uintptr_t)flip->props_ptr)[1] == CLIPS_PROPERTY) {
         record_clips(fd, values[0], values[1]);
         *count = 1;
     }

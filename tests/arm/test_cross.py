@@ -55,7 +55,7 @@ class Build:
             files = [constants, *(HERE / file for file in self.target.files)]
             call("meson", "setup", self.folder, ROOT, "-Dwerror=true", "-Dauto_features=enabled",
                  *(f"--cross-file={file}" for file in files))
-        call("ninja", "-C", self.folder, "-k", "0")
+        call("ninja", "-C", self.folder, "--quiet", "-k", "0")
 
         for program in "lumad", "lumafx":
             shutil.copy(self.folder / program, programs)
@@ -84,6 +84,16 @@ def test_lumafx_draws_what_it_draws_on_the_host(build, transition, tmp_path):
         (tmp_path / "out.png").unlink()
     # Masks are computed in floating point, where processors differ in the last bit.
     assert abs(frames[0] - frames[1]).max() <= 2
+
+
+def test_unit_tests(build):
+    """Those that start no program and are quick: here, time_t may have 32 bits and char no sign."""
+    for name in ["util-text", "util-value", "config-*", "image-files", "image-scaler",
+                 "mask-patterns", "show-playlist", "show-schedule", "show-timing", "display-modes"]:
+        programs = [path for path in build.folder.glob(f"tests/test-{name}") if path.is_file()]
+        assert programs, name
+        for program in programs:
+            call(*build.wrapper, program, cwd=build.folder)
 
 
 def test_lumad_plays(build, tmp_path):

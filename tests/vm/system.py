@@ -21,7 +21,8 @@ def fetch_disk(deb):
     need("fakeroot", "mke2fs")
     fields = call("dpkg-deb", "--show", "--showformat=${Depends},${Recommends}", deb)
     packages = re.findall(r"(?:^|,) *([\w.+-]+)", fields)
-    return bootstrap("debian", BASE + packages, ["--variant=apt"], make_disk) / "disk"
+    options = ["--variant=apt", "--dpkgopt=force-unsafe-io"]
+    return bootstrap("debian", BASE + packages, options, make_disk) / "disk"
 
 
 class System(Machine):

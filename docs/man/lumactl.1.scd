@@ -51,6 +51,10 @@ system's service, a user must be in group lumad.
 *events*, *subscribe*
 	Print events as they happen.
 
+*restrict*
+	For programs on the socket: the rest of this connection can name only what
+	the ini file names, and can neither lend the screens nor take a screenshot.
+
 # OPTIONS
 
 *--socket* _PATH_

@@ -28,6 +28,7 @@ enum command_id {
     COMMAND_LIST,
     COMMAND_SCREENSHOT,
     COMMAND_SUBSCRIBE,
+    COMMAND_RESTRICT,
 };
 
 /* Which options a command takes. */

@@ -50,6 +50,10 @@ void client_stream(struct client *client, struct stream stream);
 
 void client_subscribe(struct client *client);
 
+/* A mark that stays for the rest of the connection. What it forbids is the listener's business. */
+void client_restrict(struct client *client);
+bool client_is_restricted(const struct client *client);
+
 /* The descriptor that the client has sent, which is the caller's now, or -1. */
 int client_take_fd(struct client *client);
 

@@ -15,8 +15,9 @@ struct call {
     struct call *next;
     struct client *client; /* NULL once nobody waits for the reply */
     struct request request;
-    char *folder; /* the caller's */
-    int fd;       /* the file that came with it, or -1 */
+    char *folder;    /* the caller's */
+    int fd;          /* the file that came with it, or -1 */
+    bool restricted; /* as its connection was */
     json_t *reply;
 
     struct change *change;
@@ -51,6 +52,13 @@ struct sign **call_signs(struct call *call, size_t *count);
 
 /* Checks a change against the config and adds the warnings to the reply. */
 struct change *call_change(struct call *call);
+
+/* A restricted call's folder, below which no relative path can be opened. */
+#define RESTRICTED_FOLDER "/dev/null"
+
+/* What a restricted call may do under the present config. They set its error, and touch no file. */
+bool restrict_allows_request(struct call *call);
+bool restrict_allows_change(struct call *call, const struct change *change);
 
 /* For --verify: tries the files of a change that has to wait. False if there is nothing to try. */
 bool verify_start(struct call *call, const struct change *change);

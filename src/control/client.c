@@ -336,6 +336,16 @@ void client_subscribe(struct client *client)
     client->subscribed = true;
 }
 
+void client_restrict(struct client *client)
+{
+    client->restricted = true;
+}
+
+bool client_is_restricted(const struct client *client)
+{
+    return client->restricted;
+}
+
 int client_take_fd(struct client *client)
 {
     int fd = client->passed_fd;

@@ -18,7 +18,7 @@ struct client {
     struct buffer in, out;
     struct buffer late; /* events that came in the middle of a streamed reply */
     struct stream stream;
-    bool answering, subscribed, has_turn, wants_turn;
+    bool answering, subscribed, restricted, has_turn, wants_turn;
     bool ended;    /* it sends no more */
     bool deaf;     /* it reads no more, though its requests still count */
     bool dropped;  /* it is to be closed at once */

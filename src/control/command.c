@@ -37,6 +37,7 @@ static const struct command commands[] = {
     {"list", COMMAND_LIST, TAKES_DISPLAY, 0, 0, "", "the playlist's slides"},
     {"screenshot", COMMAND_SCREENSHOT, TAKES_DISPLAY, 0, 0, "", "what is on the screen, as a PNG"},
     {"subscribe", COMMAND_SUBSCRIBE, 0, 0, 0, "", "send events on this connection"},
+    {"restrict", COMMAND_RESTRICT, 0, 0, 0, "", "let this connection name no file from now on"},
 };
 
 static const struct {

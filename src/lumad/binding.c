@@ -62,6 +62,7 @@ bool binding_has_effect(const struct request *request)
     case COMMAND_LIST:
     case COMMAND_SCREENSHOT:
     case COMMAND_SUBSCRIBE:
+    case COMMAND_RESTRICT:
         return false;
     default:
         return true;

@@ -19,6 +19,7 @@ static struct call *call_create(struct daemon *daemon, struct client *client)
     }
     *call = (struct call){
         .daemon = daemon, .next = daemon->calls, .client = client, .fd = -1, .reply = reply_ok()};
+    call->restricted = client && client_is_restricted(client);
     daemon->calls = call;
     return call;
 }
@@ -70,7 +71,8 @@ struct sign **call_signs(struct call *call, size_t *count)
 
 static bool take_file(struct call *call)
 {
-    const char *folder = options_get(&call->request.options, "folder");
+    const char *folder =
+        call->restricted ? RESTRICTED_FOLDER : options_get(&call->request.options, "folder");
     if (call->request.command->takes & TAKES_CHANGE)
         call->folder = folder ? strdup(folder) : call->client ? client_folder(call->client) : NULL;
     if (!call->request.has_fd)
@@ -82,7 +84,7 @@ static bool take_file(struct call *call)
 static void begin(struct call *call, bool parsed)
 {
     const struct options *options = &call->request.options;
-    if (!parsed || !take_file(call))
+    if (!parsed || (call->restricted && !restrict_allows_request(call)) || !take_file(call))
         call_end(call, call->error.text);
     else if (options_get(options, "after") || options_get(options, "at"))
         cued_add(call);

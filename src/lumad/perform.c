@@ -19,6 +19,10 @@ struct change *call_change(struct call *call)
         json_object_set(call->reply, "warnings", warnings);
     json_decref(warnings);
     report_finish(&report);
+    if (change && call->restricted && !restrict_allows_change(call, change)) {
+        change_unref(change);
+        return NULL;
+    }
     if (change && change->path && strcmp(change->path, "-") == 0 && call->fd < 0) {
         error_set(&call->error, "`-` needs a descriptor to go with it, as lumactl sends");
         change_unref(change);
@@ -148,6 +152,10 @@ void call_perform(struct call *call)
     case COMMAND_SUBSCRIBE:
         if (call->client)
             client_subscribe(call->client);
+        break;
+    case COMMAND_RESTRICT:
+        if (call->client)
+            client_restrict(call->client);
         break;
     case COMMAND_PAUSE:
     case COMMAND_RESUME:

@@ -136,7 +136,10 @@ static void restore_message(const struct state *state, struct sign *sign, const 
         request.command->takes & TAKES_CHANGE)
         change = request_change(&request, daemon_config(state->daemon), *folder ? folder : NULL,
                                 &report, &error);
-    if (change && change_has_scene(change)) {
+    /* The name of a scene that has been removed does not become that of a file. */
+    if (change && change->path && json_is_true(json_object_get(message, "scene"))) {
+        log_warning("ignoring the message in %s: its scene is gone", state_path(state));
+    } else if (change && change_has_scene(change)) {
         char path[PATH_MAX];
         picture_path(state, sign, path);
         change->kind = CHANGE_SHOW;
@@ -178,9 +181,9 @@ static json_t *pack_message(const struct change *message)
     json_t *words = json_array();
     for (char **word = message->words; *word; word++)
         json_array_append_new(words, pack_name(*word));
-    return json_pack("{sososb}", "words", words, "folder",
-                     pack_name(message->folder ? message->folder : ""), "picture",
-                     message->fd >= 0);
+    return json_pack("{sososbsb}", "words", words, "folder",
+                     pack_name(message->folder ? message->folder : ""), "picture", message->fd >= 0,
+                     "scene", message->scene != NULL);
 }
 
 static json_t *pack_sign(const struct sign *sign)

@@ -10,6 +10,7 @@ prefix = get_option('prefix')
 libexecdir = prefix / get_option('libexecdir') / 'lumad'
 sysconfdir = prefix / get_option('sysconfdir')
 default_config = sysconfdir / 'lumad/lumad.ini'
+mqtt_config = sysconfdir / 'lumad/mqtt.ini'
 docdir = prefix / get_option('datadir') / 'doc/lumad'
 
 add_project_arguments(
@@ -18,6 +19,7 @@ add_project_arguments(
   '-DLUMAD_VERSION="@0@"'.format(meson.project_version()),
   '-DLUMAD_LIBEXECDIR="@0@"'.format(libexecdir),
   '-DLUMAD_CONFIG="@0@"'.format(default_config),
+  '-DLUMAD_MQTT_CONFIG="@0@"'.format(mqtt_config),
   '-Wshadow', '-Wmissing-prototypes', '-Wstrict-prototypes', '-Wvla',
   language: 'c',
 )
@@ -32,7 +34,7 @@ jansson = dependency('jansson')
 # by side in the build folder, where they find the loader without being installed.
 programs = []
 foreach folder : ['util', 'spec', 'pixel', 'mask', 'image', 'config', 'loader', 'display', 'show',
-                  'control', 'input', 'lumad', 'lumactl', 'lumafx']
+                  'control', 'input', 'lumad', 'lumactl', 'lumafx', 'lumad-mqtt']
   subdir('src' / folder)
 endforeach
 

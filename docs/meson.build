@@ -8,12 +8,17 @@ if not scdoc.found()
   subdir_done()
 endif
 
-foreach page : ['lumad.8', 'lumactl.1', 'lumafx.1', 'lumad.ini.5', 'lumad-protocol.7']
+pages = ['lumad.8', 'lumactl.1', 'lumafx.1', 'lumad.ini.5', 'lumad-protocol.7']
+if mosquitto.found()
+  pages += 'lumad-mqtt.8'
+endif
+
+foreach page : pages
   custom_target(page,
     input: configure_file(
       input: 'man' / page + '.scd',
       output: page + '.scd',
-      configuration: {'config': default_config, 'docdir': docdir},
+      configuration: {'config': default_config, 'mqtt_config': mqtt_config, 'docdir': docdir},
     ),
     output: page,
     command: scdoc,

@@ -9,3 +9,13 @@ configure_file(
 install_data('lumad.socket', 'lumad-console.service', install_dir: unitdir)
 install_data('lumad.sysusers', rename: 'lumad.conf', install_dir: 'lib/sysusers.d')
 install_data('lumad.tmpfiles', rename: 'lumad.conf', install_dir: 'lib/tmpfiles.d')
+
+if mosquitto.found()
+  configure_file(
+    input: 'lumad-mqtt.service.in',
+    output: 'lumad-mqtt.service',
+    configuration: {'bindir': prefix / get_option('bindir')},
+    install_dir: unitdir,
+  )
+  install_data('lumad-mqtt.sysusers', rename: 'lumad-mqtt.conf', install_dir: 'lib/sysusers.d')
+endif

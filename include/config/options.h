@@ -33,3 +33,6 @@ void options_finish(struct options *options);
 
 /* The last value given for `key`, or NULL. */
 const char *options_get(const struct options *options, const char *key);
+
+/* Reads a yes/no option, and leaves `flag` alone if it is not given. */
+bool options_flag(const struct options *options, const char *key, bool *flag, struct error *error);

@@ -82,6 +82,11 @@ bool daemon_build(struct build *build)
     for (size_t i = 0; i < config->ini->count; i++)
         if (config->ini->sections[i].kind == SECTION_DAEMON)
             build_apply(build, &config->ini->sections[i], &binding, 1);
+    const struct section *mqtt = ini_section(config->ini, SECTION_MQTT, "");
+    if (mqtt)
+        report_warning(
+            &config->report, &mqtt->origin, NULL,
+            "[mqtt] has no effect on lumad; lumad-mqtt reads it from " LUMAD_MQTT_CONFIG);
     build_override(build, &binding, 1);
     return config->daemon.socket || (config->daemon.socket = config_default_socket());
 }

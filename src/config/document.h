@@ -35,6 +35,7 @@ enum section_kind {
     SECTION_DAEMON,
     SECTION_DISPLAY,
     SECTION_INPUT,
+    SECTION_MQTT, /* lumad-mqtt's, in a file of its own */
     SECTION_PLAYLIST,
     SECTION_SCENE,
     SECTION_SCHEDULE,

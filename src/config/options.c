@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "util/text.h"
+#include "util/value.h"
 
 static bool is_long(const char *word)
 {
@@ -84,4 +84,11 @@ const char *options_get(const struct options *options, const char *key)
         if (name_equal(options->settings[i].key, key))
             return options->settings[i].value;
     return NULL;
+}
+
+bool options_flag(const struct options *options, const char *key, bool *flag, struct error *error)
+{
+    const char *value = options_get(options, key);
+    return !value || value_bool(value, flag, error) ||
+           error_set(error, "--%s: %s", key, error->text);
 }

@@ -9,14 +9,6 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-static bool read_flag(const struct request *request, const char *key, bool *flag,
-                      struct error *error)
-{
-    const char *value = options_get(&request->options, key);
-    return !value || value_bool(value, flag, error) ||
-           error_set(error, "--%s: %s", key, error->text);
-}
-
 static bool sort_words(struct request *request, struct error *error)
 {
     if (!request->word_count)
@@ -35,11 +27,11 @@ static bool sort_words(struct request *request, struct error *error)
                          command->most ? command->arguments : "no argument");
     if (options_get(&request->options, "after") && options_get(&request->options, "at"))
         return error_set(error, "give either --after or --at");
-    return read_flag(request, "wait", &request->wait, error) &&
-           read_flag(request, "verify", &request->verify, error) &&
-           read_flag(request, "now", &request->now, error) &&
-           read_flag(request, "fd", &request->has_fd, error) &&
-           read_flag(request, "lease", &request->lease, error);
+    return options_flag(&request->options, "wait", &request->wait, error) &&
+           options_flag(&request->options, "verify", &request->verify, error) &&
+           options_flag(&request->options, "now", &request->now, error) &&
+           options_flag(&request->options, "fd", &request->has_fd, error) &&
+           options_flag(&request->options, "lease", &request->lease, error);
 }
 
 static bool make_room(struct request *request, size_t count, struct error *error)

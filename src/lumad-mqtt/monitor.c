@@ -1,0 +1,140 @@
+#include "monitor.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "channel.h"
+#include "timer.h"
+#include "util/log.h"
+
+#define LONGEST_WAIT (5 * SECOND)
+
+struct monitor {
+    sd_event *loop;
+    const char *path;
+    const struct monitor_listener *listener;
+    void *data;
+    struct channel *channel;
+    sd_event_source *retry;
+    struct backoff backoff;
+    struct error logged; /* the cause that has been given for this absence */
+    json_t *status;
+    bool subscribed, stale;
+};
+
+static void set_status(struct monitor *monitor, json_t *status)
+{
+    if (status == monitor->status || json_equal(status, monitor->status))
+        return;
+    json_decref(monitor->status);
+    monitor->status = json_incref(status);
+    monitor->listener->changed(monitor->data);
+}
+
+static void on_closed(void *data, struct channel *channel, const char *cause)
+{
+    struct monitor *monitor = data;
+    if (strcmp(cause, monitor->logged.text) != 0)
+        log_warning("no daemon on %s: %s", monitor->path, cause);
+    error_set(&monitor->logged, "%s", cause);
+    channel_destroy(channel);
+    monitor->channel = NULL;
+    monitor->subscribed = false;
+    timer_set(monitor->retry, backoff_next(&monitor->backoff, LONGEST_WAIT));
+    set_status(monitor, NULL);
+}
+
+void monitor_refresh(struct monitor *monitor)
+{
+    monitor->stale = !monitor->subscribed || !channel_is_idle(monitor->channel);
+    if (!monitor->stale)
+        channel_ask_word(monitor->channel, "status");
+}
+
+static void on_ready(void *data, struct channel *channel)
+{
+    (void)data;
+    channel_ask_word(channel, "subscribe");
+}
+
+/* A countdown would be wrong a moment after the broker has stored it. */
+static void keep_lasting(json_t *status)
+{
+    size_t index;
+    json_t *display;
+    json_object_del(status, "ok");
+    json_object_del(status, "remaining_ms");
+    json_array_foreach (json_object_get(status, "displays"), index, display)
+        json_object_del(display, "remaining_ms");
+}
+
+static void on_reply(void *data, struct channel *channel, json_t *reply)
+{
+    struct monitor *monitor = data;
+    if (!json_is_true(json_object_get(reply, "ok"))) {
+        on_closed(monitor, channel, "it gives no status");
+        return;
+    }
+    bool is_status = monitor->subscribed;
+    monitor->subscribed = true;
+    if (monitor->stale || !is_status)
+        monitor_refresh(monitor);
+    if (!is_status)
+        return;
+    if (!monitor->status) {
+        log_info("connected to the daemon on %s", monitor->path);
+        monitor->backoff.up_since = clock_now();
+        monitor->logged.text[0] = '\0';
+    }
+    keep_lasting(reply);
+    set_status(monitor, reply);
+}
+
+static void on_event(void *data, json_t *event)
+{
+    struct monitor *monitor = data;
+    monitor->listener->event(monitor->data, event);
+    monitor_refresh(monitor);
+}
+
+static int on_retry(sd_event_source *source, uint64_t time, void *data)
+{
+    (void)source, (void)time;
+    static const struct channel_listener listener = {on_ready, on_reply, on_event, on_closed};
+    struct monitor *monitor = data;
+    struct error error;
+    monitor->channel = channel_create(monitor->loop, monitor->path, &listener, monitor, &error);
+    if (!monitor->channel)
+        on_closed(monitor, NULL, error.text);
+    return 0;
+}
+
+struct monitor *monitor_create(sd_event *loop, const char *path,
+                               const struct monitor_listener *listener, void *data)
+{
+    struct monitor *monitor = malloc(sizeof(*monitor));
+    if (!monitor)
+        return NULL;
+    *monitor = (struct monitor){.loop = loop, .path = path, .listener = listener, .data = data};
+    if (!(monitor->retry = timer_make(loop, on_retry, monitor))) {
+        free(monitor);
+        return NULL;
+    }
+    timer_set(monitor->retry, 0);
+    return monitor;
+}
+
+void monitor_destroy(struct monitor *monitor)
+{
+    if (!monitor)
+        return;
+    channel_destroy(monitor->channel);
+    sd_event_source_disable_unref(monitor->retry);
+    json_decref(monitor->status);
+    free(monitor);
+}
+
+json_t *monitor_status(const struct monitor *monitor)
+{
+    return monitor->status;
+}

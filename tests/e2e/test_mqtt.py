@@ -1,0 +1,452 @@
+"""lumad-mqtt between a real Mosquitto and the real daemon."""
+import contextlib
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from signs import BLUE, BUILD, GREEN, PATIENCE, RED, ROOT, WHITE, solid, until
+
+brokers = pytest.importorskip("brokers")
+sandbox = pytest.importorskip("jinja2.sandbox")
+pytestmark = pytest.mark.skipif(not brokers.MOSQUITTO or not (BUILD / "lumad-mqtt").exists(),
+                                reason="needs mosquitto, and a build with the mqtt feature")
+
+INI = "[playlist main]\nslide = slides\nhold = forever\ntransition = cut\n"
+PASSWORD = "correct horse; #1"
+
+
+class Site:
+    def __init__(self, folder, stack):
+        self.folder, self.stack = folder, stack
+
+    def open(self, guarded=None):
+        self.broker = brokers.Broker(self.folder, guarded)
+        self.stack.callback(self.broker.stop)
+        self.watch()
+
+    def watch(self):
+        self.client = self.broker.client("lumad/sign/#", "homeassistant/#")
+
+    def bridge(self, daemon_socket, *options, name="door", port=None, **more):
+        bridge = brokers.Bridge(self.folder, daemon_socket, name, "--port",
+                                port or self.broker.port, *options, **more)
+        self.stack.callback(lambda: print(bridge.log))
+        self.stack.callback(bridge.stop)
+        return bridge
+
+    def join(self, sign, *options, **more):
+        bridge = self.bridge(sign.socket, *options, **more)
+        self.wait(bridge, "online")
+        return bridge
+
+    def wait(self, bridge, availability):
+        self.client.take(bridge.topic("availability"), availability.__eq__)
+
+    def ask(self, bridge, command):
+        self.client.send(bridge.topic("command"), command)
+        return self.client.take(bridge.topic("reply"))
+
+    def status(self, bridge, **fields):
+        return self.client.take(bridge.topic("status"), lambda now: fields.items() <= now.items())
+
+
+@pytest.fixture
+def bare_site(tmp_path):
+    with contextlib.ExitStack() as stack:
+        yield Site(tmp_path, stack)
+
+
+@pytest.fixture
+def site(bare_site):
+    bare_site.open()
+    return bare_site
+
+
+@pytest.fixture
+def sign(start, slides):
+    return start(ini=INI)
+
+
+def test_commands_replies_events_and_status(site, sign, tmp_path):
+    bridge = site.join(sign)
+    assert site.ask(bridge, "next --wait") == {"ok": True, "request": ["next", "--wait"]}
+    assert sign.color() == GREEN
+    event = site.client.take(bridge.topic("event"), lambda e: e["event"] == "transition-end")
+    assert event["scene"].endswith("2.png")
+    site.status(bridge, index=2, state="showing")
+
+    assert site.ask(bridge, '\ufeff[\r\n "goto",\r\n "3", "--wait"\r\n]\r\n')["ok"]
+    assert sign.color() == BLUE
+    assert site.ask(bridge, "list")["slides"] == sign.do("list")["slides"]
+    assert site.ask(bridge, "power on")["ok"]
+    site.status(bridge, power="on")
+    sign.do("pause")
+    status = site.status(bridge, paused=True)
+    assert status == {k: v for k, v in sign.status().items() if k not in ("ok", "remaining_ms")}
+
+    late = site.broker.client("lumad/#")
+    assert late.take(bridge.topic("status")) == status and late.last.retain
+    assert late.take(bridge.topic("availability")) == "online"
+    late.send("lumad/end", "end")
+    late.take("lumad/end")
+    assert late.seen == []
+
+
+def test_bad_commands_get_their_reason(site, sign, tmp_path):
+    bridge = site.join(sign)
+    secret = solid(tmp_path / "secret.png", WHITE)
+    for command, reason in [
+        ("nxet", "unknown command"), ('["next", 1]', "array of strings"), ("[", "bad JSON"),
+        (b"next\0", "NUL"), (" ", "empty"), ("pause\nnext", "takes no argument"),
+        ("text " + "x" * 20000, "16 KiB"), ("subscribe", bridge.topic("event")),
+        (f"show {secret}", "restricted"), (f"next --mask {secret}", "restricted"),
+        ("screenshot", "restricted"), ("release", "restricted"), (b"\xff\xfe", "unknown command"),
+    ]:
+        assert reason in site.ask(bridge, command)["error"]
+    site.client.send(bridge.topic("command"), "text " + "x" * 1000000)
+    assert site.ask(bridge, "status")["index"] == 1
+    assert sign.color() == RED and not sign.status()["paused"]
+
+
+def test_groups(site, start, slides):
+    signs = [start(ini=INI) for _ in range(3)]
+    groups = ["all, Café floor, all", "all", "other"]
+    bridges = [site.join(sign, "--groups", names, name=f"sign {number} é")
+               for number, (sign, names) in enumerate(zip(signs, groups))]
+    site.client.send("lumad/group/all/command", "next --wait")
+    site.client.send("lumad/group/Café floor/command", "next --wait")
+    for bridge in bridges[0], bridges[0], bridges[1]:
+        assert site.client.take(bridge.topic("reply"))["ok"]
+    assert [site.ask(bridge, "status")["index"] for bridge in bridges] == [3, 2, 1]
+
+
+def test_a_command_that_waits_holds_up_no_other(site, sign):
+    bridge = site.join(sign)
+    for hours in range(1, 21):
+        site.client.send(bridge.topic("command"), f"next --after {hours}h --wait")
+    site.client.send(bridge.topic("command"), "cues")
+    reply = site.client.take(bridge.topic("reply"), lambda reply: "cues" in reply)
+    assert [cue["id"] for cue in reply["cues"]] == list(range(1, 21))
+    for hours in range(1, 5):
+        reply = site.client.take(bridge.topic("reply"))
+        assert "too many" in reply["error"] and reply["request"][2] == f"{hours}h"
+    sign.do("cancel", 10)
+    reply = site.client.take(bridge.topic("reply"))
+    assert "cancelled" in reply["error"] and reply["request"][2] == "10h"
+    assert "restricted" in site.ask(bridge, "screenshot")["error"]
+
+
+def test_a_frozen_daemon_collects_no_commands(site, sign):
+    bridge = site.join(sign)
+    assert site.ask(bridge, "stats")["ok"]
+    sign.process.send_signal(signal.SIGSTOP)
+    for command in ["stats"] + ["next"] * 100:
+        site.client.send(bridge.topic("command"), command)
+    replies = [site.client.take(bridge.topic("reply")) for _ in range(101)]
+    assert not any(reply["ok"] for reply in replies)
+    assert sum("too many" in reply["error"] for reply in replies) == 100 - 64
+    site.wait(bridge, "offline")
+    sign.process.send_signal(signal.SIGCONT)
+    site.wait(bridge, "online")
+    assert site.ask(bridge, "status")["index"] == 1
+
+
+def test_a_retained_or_missed_command_is_never_run(site, sign):
+    topics = "lumad/sign/door/command", "lumad/group/all/command"
+    for topic in topics:
+        site.client.send(topic, "next", retain=True)
+    for _ in range(2):
+        bridge = site.join(sign, "--groups", "all")
+        for topic in topics:
+            site.client.send(topic, "next", retain=True)
+            assert "retained" in site.client.take(bridge.topic("reply"))["error"]
+        assert site.ask(bridge, "status")["index"] == 1
+        bridge.process.kill()
+        bridge.process.wait()
+        site.client.seen.clear()
+        site.wait(bridge, "offline")
+        site.client.send(topics[0], "next")
+    assert site.broker.client("lumad/#").take(bridge.topic("availability")) == "offline"
+    assert sign.do("stats")["transitions"] == 0
+
+
+def test_the_daemon_comes_late_and_goes(site, start, slides, tmp_path_factory):
+    path = tmp_path_factory.mktemp("s") / "s"
+    bridge = site.bridge(path)
+    for _ in range(2):
+        site.wait(bridge, "offline")
+        assert "away" in site.ask(bridge, "next")["error"]
+        sign = start(ini=INI, socket_path=path)
+        site.wait(bridge, "online")
+        assert site.ask(bridge, "status")["index"] == 1
+        site.client.send(bridge.topic("command"), "next --after 1h --wait")
+        until(lambda: sign.do("cues")["cues"])
+        sign.process.kill()
+        sign.process.wait()
+        assert not site.client.take(bridge.topic("reply"))["ok"]
+
+
+def test_the_broker_comes_late_and_goes(site, sign):
+    site.broker.stop()
+    bridge = site.bridge(sign.socket)
+    bridge.wait_log("Connection refused")
+    frames = sign.do("stats")["frames"]
+    for _ in range(2):
+        assert site.broker.start()
+        site.watch()
+        site.wait(bridge, "online")
+        site.status(bridge, index=1)
+        assert len(entities_of(site.broker.client("homeassistant/#"))) == 8
+        assert site.ask(bridge, "stats")["frames"] == frames
+        site.broker.stop()
+    bridge.stop()
+    assert sign.do("stats")["frames"] == frames
+
+
+def test_stopping_says_offline(site, sign):
+    bridge = site.join(sign)
+    site.ask(bridge, "stats")
+    site.client.seen.clear()
+    bridge.stop()
+    site.wait(bridge, "offline")
+
+
+def cpu_seconds(bridge):
+    fields = Path(f"/proc/{bridge.process.pid}/stat").read_text().rsplit(")", 1)[1].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def test_retries_slow_down(bare_site, tmp_path):
+    with socket.create_server((brokers.HOST, 0)) as server:
+        server.settimeout(PATIENCE)
+        bridge = bare_site.bridge(tmp_path / "none", port=server.getsockname()[1])
+        connection = server.accept()[0]
+        for ceiling in 0.25, 0.5, 1:
+            began = time.monotonic()
+            connection.close()
+            connection = server.accept()[0]
+            assert time.monotonic() - began >= ceiling / 2
+        connection.close()
+        assert bridge.log.count("no daemon") == 1
+
+
+def test_a_silent_broker_is_left_without_spinning(bare_site, sign):
+    with socket.create_server((brokers.HOST, 0)) as server:
+        server.settimeout(PATIENCE)
+        bridges = [bare_site.bridge(sign.socket, "--keepalive", "5s", tls=tls,
+                                    port=server.getsockname()[1]) for tls in (True, False)]
+        with server.accept()[0], server.accept()[0]:
+            before = [cpu_seconds(bridge) for bridge in bridges]
+            for bridge, used in zip(bridges, before):
+                bridge.wait_log("does not answer")
+                assert cpu_seconds(bridge) - used < 1
+
+
+@pytest.fixture(scope="module")
+def keys(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("keys")
+    signed = ["-CA", "ca.pem", "-CAkey", "ca.key", "-addext", "basicConstraints=CA:FALSE"]
+    for name, more in [("ca", []), ("stranger", []), ("sign", signed),
+                       ("right", [*signed, "-addext", f"subjectAltName=IP:{brokers.HOST}"]),
+                       ("wrong", [*signed, "-addext", "subjectAltName=DNS:other.invalid"])]:
+        subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
+                        "ec_paramgen_curve:P-256", "-nodes", "-subj", f"/CN={name}", "-keyout",
+                        f"{name}.key", "-out", f"{name}.pem", *more],
+                       cwd=folder, check=True, capture_output=True)
+    return folder
+
+
+@pytest.mark.parametrize("served, system, given, fault", [
+    ("right", "stranger", "ca", None),
+    ("right", "ca", None, None),
+    ("right", "stranger", None, "certificate verify failed"),
+    ("right", "ca", "stranger", "certificate verify failed"),
+    ("wrong", "stranger", "ca", "host name"),
+    ("wrong", "ca", None, "host name"),
+    (None, "ca", None, "no broker"),
+])
+def test_tls_is_verified(bare_site, sign, keys, served, system, given, fault):
+    site = bare_site
+    site.open("allow_anonymous true\n" + (
+        f"certfile {keys}/{served}.pem\nkeyfile {keys}/{served}.key" if served else ""))
+    bridge = site.bridge(sign.socket, *(["--ca-file", keys / f"{given}.pem"] if given else []),
+                         tls=True, port=site.broker.guarded_port,
+                         env={"SSL_CERT_FILE": str(keys / f"{system}.pem")})
+    if fault:
+        bridge.wait_log(fault)
+        assert "as lumad-" not in site.broker.log
+    else:
+        site.wait(bridge, "online")
+        for _ in range(30):
+            site.client.paho.publish(bridge.topic("command"), "stats")
+        assert all(site.client.take(bridge.topic("reply"))["ok"] for _ in range(30))
+
+
+def test_password_and_client_certificate(bare_site, sign, keys, tmp_path):
+    site, users, secret = bare_site, tmp_path / "users", tmp_path / "password"
+    subprocess.run(["mosquitto_passwd", "-b", "-c", users, "door", PASSWORD], check=True)
+    site.open(f"password_file {users}\nrequire_certificate true\ncafile {keys}/ca.pem\n"
+              f"certfile {keys}/right.pem\nkeyfile {keys}/right.key")
+    secret.write_text("wrong horse\n")
+    bridge = site.bridge(sign.socket, "--username", "door", "--password-file", secret,
+                         "--cert-file", keys / "sign.pem", "--key-file", keys / "sign.key",
+                         tls=True, port=site.broker.guarded_port,
+                         env={"SSL_CERT_FILE": str(keys / "ca.pem")})
+    bridge.wait_log("Not authorized")
+    secret.write_text(f"\ufeff{PASSWORD}\r\n")
+    site.wait(bridge, "online")
+    assert "horse" not in bridge.log
+
+
+def entities_of(client):
+    """By key, the configs that have come up to now."""
+    client.send("homeassistant/end", "end")
+    client.take("homeassistant/end")
+    found = {}
+    for message in client.seen:
+        if match := re.fullmatch(r"homeassistant/(\w+)/[\w-]+/([\w-]+)/config", message.topic, re.A):
+            found[match[2]] = {**json.loads(message.payload), "component": match[1]}
+    client.seen[:] = [message for message in client.seen if not message.topic.endswith("/config")]
+    return found
+
+
+def render(template, **variables):
+    return sandbox.ImmutableSandboxedEnvironment().from_string(template).render(**variables).strip()
+
+
+# From Home Assistant's pages on the MQTT button, switch, select and sensor: required, and optional.
+COMMON = {"component", "name", "unique_id", "device", "origin", "availability_topic", "icon"}
+FIELDS = {
+    "button": ({"command_topic"}, {"payload_press"}),
+    "switch": ({"command_topic"}, {"state_topic", "value_template", "payload_on", "payload_off"}),
+    "select": ({"command_topic", "options"}, {"state_topic", "value_template", "command_template"}),
+    "sensor": ({"state_topic"}, {"value_template"}),
+}
+
+
+def test_home_assistant(site, start, slides, tmp_path):
+    odd, endless = '--é "a" {{ 7 * 7 }} \\ +/#x', "p" * 256
+    deep = solid(tmp_path / ("d" * 200) / ("f" * 200 + ".png"), WHITE)
+    sign = start(ini=f"{INI}[playlist {odd}]\nslide = {deep}\ntransition = cut\n"
+                     f"[playlist {endless}]\nslide = slides\n")
+    bridge = site.join(sign, name='Café "{{ 1 }}"')
+    entities = entities_of(site.client)
+    assert len({entity["unique_id"] for entity in entities.values()}) == len(entities) == 8
+    for entity in entities.values():
+        required, optional = FIELDS[entity["component"]]
+        assert required <= entity.keys() <= required | optional | COMMON
+        assert entity["availability_topic"] == bridge.topic("availability")
+        assert entity["device"] == entities["next"]["device"]
+        assert entity["device"]["name"] == bridge.name and entity["device"]["identifiers"]
+
+    def send(key, payload):
+        site.client.seen.clear()
+        site.client.send(entities[key]["command_topic"], payload)
+        assert site.client.take(bridge.topic("reply"))["ok"]
+
+    def shows(key, state):
+        entity = entities[key]
+        site.client.take(entity["state_topic"],
+                         lambda now: render(entity["value_template"], value_json=now) == state)
+
+    for key, slide in ("next", "2.png"), ("previous", "1.png"):
+        send(key, entities[key]["payload_press"])
+        shows("scene", str(slides / slide))
+    for key, field, on in [("pause", "paused", True), ("pause", "paused", False),
+                           ("power", "power", False), ("power", "power", True)]:
+        payload = entities[key]["payload_on" if on else "payload_off"]
+        send(key, payload)
+        shows(key, payload)
+        assert (sign.status()[field] in (True, "on")) == on
+    send("power-auto", entities["power-auto"]["payload_press"])
+    assert sign.status()["power"] == "auto"
+
+    select = entities["playlist"]
+    assert select["options"] == ["main", odd]
+    for key, state in ("playlist", odd), ("scene", str(deep)[-255:]):
+        send("playlist", render(select["command_template"], value=odd))
+        shows(key, state)
+        send("playlist-auto", entities["playlist-auto"]["payload_press"])
+        shows("scene", str(slides / "1.png"))
+    assert render(select["value_template"], value_json={"playlist": endless}) == "None"
+    assert render(entities["scene"]["value_template"], value_json={"scene": None}) == "None"
+
+
+def test_discovery_is_repeated_when_it_matters(site, sign):
+    bridge = site.join(sign)
+    first = entities_of(site.client)
+    site.client.send("homeassistant/status", "offline")
+    assert site.ask(bridge, "next --wait")["ok"]
+    assert entities_of(site.client) == {}
+    site.client.send("homeassistant/status", "online")
+    site.wait(bridge, "online")
+    assert entities_of(site.client) == first
+    sign.ini.write_text(INI + "[playlist more]\nslide = slides\n")
+    sign.do("reload")
+    site.status(bridge, playlists=["main", "more"])
+    assert entities_of(site.client)["playlist"]["options"] == ["main", "more"]
+
+    site.join(sign, "--discovery=no", name="quiet")
+    assert entities_of(site.client) == {}
+
+
+def run(*options, program="lumad-mqtt"):
+    done = subprocess.run([BUILD / program, *options], capture_output=True, text=True,
+                          timeout=PATIENCE)
+    return done.returncode, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("line, message", [
+    ("hots = a", "did you mean 'host'"),
+    ("host = mqtts://me:horse@a", "host: give a host name"),
+    ("host = a:8883", "the port has its own key"),
+    ("password = horse", "password: unknown key"),
+    ("name = a/b", "holds a '/'"), ("name = +", "holds a '+'"), ("name = a\tb", "control"),
+    ("name = " + "n" * 65, "longer than 64"), ("groups = a, #b", "holds a '#'"),
+    ("prefix = $SYS", "holds a '$'"), ("discovery-prefix = a/", "at the end"),
+    ("tls = maybe", "tls: "), ("port = 0", "port: "), ("keepalive = 1s", "from 5s"),
+    ("ca-file = absent", "cannot read"), ("cert-file = mqtt.ini", "needs a key-file"),
+    ("ca-file = mqtt.ini\ntls = no", "needs tls"), ("password-file = mqtt.ini", "username"),
+    ("password-file = /dev/null\nusername = a", "is empty"), ("[display]", "belongs in"),
+])
+def test_a_mistake_is_named_with_its_line(tmp_path, line, message):
+    ini = tmp_path / "mqtt.ini"
+    ini.write_text(f"[mqtt]\n{line}\n")
+    status, output = run("-c", ini, "--check")
+    assert status == 1 and f"{ini}:2: " in output and message in output and "horse" not in output
+
+
+def test_the_command_line(tmp_path):
+    shipped = ["-c", ROOT / "conf/mqtt.ini", "--socket", tmp_path / "none"]
+    status, output = run(*shipped)
+    assert status == 2 and "set `host`" in output
+    status, output = run(*shipped, "--check", "--host", "broker.invalid", "--groups", "a,b")
+    assert status == 0 and "port 8883, verified TLS" in output and "lumad/group/b/command" in output
+    assert f"lumad/sign/{socket.gethostname()}/command" in output
+    assert "port 1883, not encrypted" in run(*shipped, "--check", "--host", "a", "--tls=no")[1]
+    assert [run(*shipped, "--check", "--host", "a", *more)[0]
+            for more in (["--nonsense"], ["--name", "#"], ["word"])] == [2, 2, 2]
+    assert run("-c", tmp_path / "absent", "--check", "--host", "a")[0] == 1
+    assert re.fullmatch(r"lumad-mqtt \d\S+\n", run("--version")[1])
+
+
+def test_the_documents_name_every_key():
+    keys = set(re.findall(r"^  --([a-z-]+)", run("--help")[1], re.MULTILINE)) - {"check", "help"}
+    for page, pattern in [("conf/mqtt.ini", r"^;([a-z-]+) ="),
+                          ("docs/man/lumad-mqtt.8.scd", r"^\*([a-z][a-z-]+)\* = ")]:
+        assert set(re.findall(pattern, (ROOT / page).read_text(), re.MULTILINE)) == keys
+    assert keys <= set(re.findall(r"`([a-z-]+)`", (ROOT / "docs/mqtt.md").read_text()))
+
+
+def test_lumad_does_not_trip_over_the_section(tmp_path, slides):
+    (tmp_path / "mqtt.ini").write_text("[mqtt]\nhost = broker.invalid\n")
+    (tmp_path / "lumad.ini").write_text(f"[daemon]\ninclude = *.ini\n{INI}")
+    status, output = run("-c", tmp_path / "lumad.ini", "--check", program="lumad")
+    assert status == 0 and "mqtt.ini:1: [mqtt] has no effect" in output

@@ -220,6 +220,20 @@ def test_the_socket_outlives_restarts_and_any_number_of_crashes(sign):
     assert sign.run(f"stat -c '%i %z' {SOCKET}") == inode
 
 
+def test_the_daemon_outlives_a_process_killed_for_memory(sign):
+    """A stand-in for a loader, in the service's control group and as ready to be chosen."""
+    pid = sign.property("MainPID")
+    status, _ = sign.attempt("""
+        echo $$ >/sys/fs/cgroup/system.slice/lumad.service/cgroup.procs
+        echo 1000 >/proc/$$/oom_score_adj
+        echo f >/proc/sysrq-trigger
+        exec sleep 60""")
+    assert status == 137
+    until(lambda: "OOM killer" in sign.journal(), "systemd to notice")
+    assert sign.ask("status")["ok"]
+    assert sign.property("MainPID") == pid
+
+
 def test_stopping_gives_the_console_back_and_a_command_starts_it_again(sign):
     def front():
         return sign.run("cat /sys/class/tty/tty0/active").strip()

@@ -31,8 +31,9 @@ def rewrite(sign, old, new):
     sign.ask("reload")
 
 
-def open_devices(sign):
-    _, listing = sign.machine.attempt(f"ls -l /proc/{sign.process.pid}/fd")  # some may just go
+def open_devices(sign, after="true"):
+    # ls fails for a descriptor that is closed under it.
+    listing = sign.machine.run(f"{after}; ls -l /proc/{sign.process.pid}/fd || true")
     assert "socket:" in listing
     return re.findall(r"/dev/input/\S+", listing)
 
@@ -172,7 +173,7 @@ def test_the_console_gets_keys_only_while_it_is_not_ours(vm):
     press(vm, "c", "ret")
     ear.await_devices()
 
-    assert "/dev/input" not in vm.run(f"{LUMACTL} release; ls -l /proc/{sign.process.pid}/fd")
+    assert not open_devices(sign, after=f"{LUMACTL} release")
     first.await_only("d")
     sign.ask("acquire")
     ear.await_devices()

@@ -77,8 +77,7 @@ def test_an_rtc_that_agrees_is_believed_and_a_key_can_end_the_night(vm, clock):
     sign = open_shop(vm, "[input]\nkey-f5 = power on")
     sign.await_state("off")
     assert sign.ask("status")["clock"] == "rtc"
-    Ear(vm).await_devices()
-    press(vm, "f5")
+    until(lambda: press(vm, "f5") or "power on" in sign.log, "the key to be heard")
     sign.await_slide(0)
 
 

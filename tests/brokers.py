@@ -135,3 +135,40 @@ class Bridge:
             finally:
                 self.process.kill()
         assert not re.search("Sanitizer|runtime error", self.log), self.log
+
+
+class Site:
+    """A broker, a client that sees all that the signs publish, and their bridges."""
+
+    def __init__(self, folder, stack):
+        self.folder, self.stack = folder, stack
+
+    def open(self, guarded=None):
+        self.broker = Broker(self.folder, guarded)
+        self.stack.callback(self.broker.stop)
+        self.watch()
+
+    def watch(self):
+        self.client = self.broker.client("lumad/sign/#", "homeassistant/#")
+
+    def bridge(self, daemon_socket, *options, name="door", port=None, **more):
+        bridge = Bridge(self.folder, daemon_socket, name, "--port",
+                        port or self.broker.port, *options, **more)
+        self.stack.callback(lambda: print(bridge.log))
+        self.stack.callback(bridge.stop)
+        return bridge
+
+    def join(self, sign, *options, **more):
+        bridge = self.bridge(sign.socket, *options, **more)
+        self.wait(bridge, "online")
+        return bridge
+
+    def wait(self, bridge, availability):
+        self.client.take(bridge.topic("availability"), availability.__eq__)
+
+    def ask(self, bridge, command):
+        self.client.send(bridge.topic("command"), command)
+        return self.client.take(bridge.topic("reply"))
+
+    def status(self, bridge, **fields):
+        return self.client.take(bridge.topic("status"), lambda now: fields.items() <= now.items())

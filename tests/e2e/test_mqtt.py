@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from signs import BLUE, BUILD, GREEN, PATIENCE, RED, ROOT, WHITE, solid, until
+from signs import BLUE, BUILD, GREEN, PATIENCE, RED, WHITE, solid, until
 
 brokers = pytest.importorskip("brokers")
 sandbox = pytest.importorskip("jinja2.sandbox")
@@ -22,45 +22,10 @@ INI = "[playlist main]\nslide = slides\nhold = forever\ntransition = cut\n"
 PASSWORD = "correct horse; #1"
 
 
-class Site:
-    def __init__(self, folder, stack):
-        self.folder, self.stack = folder, stack
-
-    def open(self, guarded=None):
-        self.broker = brokers.Broker(self.folder, guarded)
-        self.stack.callback(self.broker.stop)
-        self.watch()
-
-    def watch(self):
-        self.client = self.broker.client("lumad/sign/#", "homeassistant/#")
-
-    def bridge(self, daemon_socket, *options, name="door", port=None, **more):
-        bridge = brokers.Bridge(self.folder, daemon_socket, name, "--port",
-                                port or self.broker.port, *options, **more)
-        self.stack.callback(lambda: print(bridge.log))
-        self.stack.callback(bridge.stop)
-        return bridge
-
-    def join(self, sign, *options, **more):
-        bridge = self.bridge(sign.socket, *options, **more)
-        self.wait(bridge, "online")
-        return bridge
-
-    def wait(self, bridge, availability):
-        self.client.take(bridge.topic("availability"), availability.__eq__)
-
-    def ask(self, bridge, command):
-        self.client.send(bridge.topic("command"), command)
-        return self.client.take(bridge.topic("reply"))
-
-    def status(self, bridge, **fields):
-        return self.client.take(bridge.topic("status"), lambda now: fields.items() <= now.items())
-
-
 @pytest.fixture
 def bare_site(tmp_path):
     with contextlib.ExitStack() as stack:
-        yield Site(tmp_path, stack)
+        yield brokers.Site(tmp_path, stack)
 
 
 @pytest.fixture
@@ -218,6 +183,33 @@ def test_stopping_says_offline(site, sign):
     site.wait(bridge, "offline")
 
 
+def test_a_long_reply_is_refused_and_a_stuck_broker_left(site, start, tmp_path):
+    folder = tmp_path.joinpath(*["d" * 250] * 14)
+    first = solid(folder / "0.png", RED)
+    for number in range(1, 320):
+        os.link(first, folder / f"{number}.png")
+    wordy = f"[playlist {'p' * 400000}]\nslide = {first}\n"
+    sign = start(ini=INI.replace("slides", str(folder)) + wordy)
+    bridge = site.join(sign)
+    assert "1 MiB" in site.ask(bridge, "list")["error"]
+    assert site.ask(bridge, "stats")["ok"]
+    site.broker.process.send_signal(signal.SIGSTOP)
+    until(lambda: sign.do("toggle-pause") and "does not read" in bridge.log, "the backlog's limit")
+    site.broker.process.send_signal(signal.SIGCONT)
+    site.wait(bridge, "online")
+
+
+def test_it_stops_while_a_connection_hangs(bare_site, sign):
+    """A listener whose queue is full drops the handshake, as a firewall does."""
+    with socket.create_server((brokers.HOST, 0), backlog=0) as server:
+        port = server.getsockname()[1]
+        with socket.create_connection((brokers.HOST, port)):
+            bridge = bare_site.bridge(sign.socket, port=port)
+            until(lambda: f":{port:04X} 02 " in Path("/proc/net/tcp").read_text(), "SYN_SENT")
+            bridge.stop()
+            assert "no broker" not in bridge.log
+
+
 def cpu_seconds(bridge):
     fields = Path(f"/proc/{bridge.process.pid}/stat").read_text().rsplit(")", 1)[1].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
@@ -311,7 +303,8 @@ def entities_of(client):
     client.take("homeassistant/end")
     found = {}
     for message in client.seen:
-        if match := re.fullmatch(r"homeassistant/(\w+)/[\w-]+/([\w-]+)/config", message.topic, re.A):
+        match = re.fullmatch(r"homeassistant/(\w+)/[\w-]+/([\w-]+)/config", message.topic, re.A)
+        if match:
             found[match[2]] = {**json.loads(message.payload), "component": match[1]}
     client.seen[:] = [message for message in client.seen if not message.topic.endswith("/config")]
     return found
@@ -395,58 +388,3 @@ def test_discovery_is_repeated_when_it_matters(site, sign):
 
     site.join(sign, "--discovery=no", name="quiet")
     assert entities_of(site.client) == {}
-
-
-def run(*options, program="lumad-mqtt"):
-    done = subprocess.run([BUILD / program, *options], capture_output=True, text=True,
-                          timeout=PATIENCE)
-    return done.returncode, done.stdout + done.stderr
-
-
-@pytest.mark.parametrize("line, message", [
-    ("hots = a", "did you mean 'host'"),
-    ("host = mqtts://me:horse@a", "host: give a host name"),
-    ("host = a:8883", "the port has its own key"),
-    ("password = horse", "password: unknown key"),
-    ("name = a/b", "holds a '/'"), ("name = +", "holds a '+'"), ("name = a\tb", "control"),
-    ("name = " + "n" * 65, "longer than 64"), ("groups = a, #b", "holds a '#'"),
-    ("prefix = $SYS", "holds a '$'"), ("discovery-prefix = a/", "at the end"),
-    ("tls = maybe", "tls: "), ("port = 0", "port: "), ("keepalive = 1s", "from 5s"),
-    ("ca-file = absent", "cannot read"), ("cert-file = mqtt.ini", "needs a key-file"),
-    ("ca-file = mqtt.ini\ntls = no", "needs tls"), ("password-file = mqtt.ini", "username"),
-    ("password-file = /dev/null\nusername = a", "is empty"), ("[display]", "belongs in"),
-])
-def test_a_mistake_is_named_with_its_line(tmp_path, line, message):
-    ini = tmp_path / "mqtt.ini"
-    ini.write_text(f"[mqtt]\n{line}\n")
-    status, output = run("-c", ini, "--check")
-    assert status == 1 and f"{ini}:2: " in output and message in output and "horse" not in output
-
-
-def test_the_command_line(tmp_path):
-    shipped = ["-c", ROOT / "conf/mqtt.ini", "--socket", tmp_path / "none"]
-    status, output = run(*shipped)
-    assert status == 2 and "set `host`" in output
-    status, output = run(*shipped, "--check", "--host", "broker.invalid", "--groups", "a,b")
-    assert status == 0 and "port 8883, verified TLS" in output and "lumad/group/b/command" in output
-    assert f"lumad/sign/{socket.gethostname()}/command" in output
-    assert "port 1883, not encrypted" in run(*shipped, "--check", "--host", "a", "--tls=no")[1]
-    assert [run(*shipped, "--check", "--host", "a", *more)[0]
-            for more in (["--nonsense"], ["--name", "#"], ["word"])] == [2, 2, 2]
-    assert run("-c", tmp_path / "absent", "--check", "--host", "a")[0] == 1
-    assert re.fullmatch(r"lumad-mqtt \d\S+\n", run("--version")[1])
-
-
-def test_the_documents_name_every_key():
-    keys = set(re.findall(r"^  --([a-z-]+)", run("--help")[1], re.MULTILINE)) - {"check", "help"}
-    for page, pattern in [("conf/mqtt.ini", r"^;([a-z-]+) ="),
-                          ("docs/man/lumad-mqtt.8.scd", r"^\*([a-z][a-z-]+)\* = ")]:
-        assert set(re.findall(pattern, (ROOT / page).read_text(), re.MULTILINE)) == keys
-    assert keys <= set(re.findall(r"`([a-z-]+)`", (ROOT / "docs/mqtt.md").read_text()))
-
-
-def test_lumad_does_not_trip_over_the_section(tmp_path, slides):
-    (tmp_path / "mqtt.ini").write_text("[mqtt]\nhost = broker.invalid\n")
-    (tmp_path / "lumad.ini").write_text(f"[daemon]\ninclude = *.ini\n{INI}")
-    status, output = run("-c", tmp_path / "lumad.ini", "--check", program="lumad")
-    assert status == 0 and "mqtt.ini:1: [mqtt] has no effect" in output

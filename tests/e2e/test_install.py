@@ -73,7 +73,7 @@ def test_completion_offers_every_command_and_option(program):
 
 
 @pytest.mark.parametrize("line, offer", [
-    ("lumactl --json re", "reveal resume release reload"),
+    ("lumactl --json re", "reveal resume release reload restrict"),
     ("lumactl --socket s to", "toggle-pause"),
     ("lumactl --socket ", ""),
     ("lumactl power o", "on off"),

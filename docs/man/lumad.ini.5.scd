@@ -24,7 +24,7 @@ and _@docdir@/configuration.md_ explains them.
 
 \[display], [display _NAME_]
 	*backend*, *device*, *connector*, *mode*, *rotate*, *rgb-range*,
-	*background*, *margin*, *playlist*, *fallback*
+	*background*, *margin*, *playlist*, *fallback*, *wall*, *tile*, *bezel*
 
 \[playlist _NAME_]
 	*slide* (a folder, file, glob or scene; repeat it), *order*, *sync*, and the

@@ -26,9 +26,9 @@ def until(condition, what):
         time.sleep(min(max(time.monotonic() - began, 0.05), 1))
 
 
-def connect(path):
+def connect(path, timeout=TIMEOUT):
     channel = socket.socket(socket.AF_UNIX)
-    channel.settimeout(TIMEOUT)
+    channel.settimeout(timeout)
     until(lambda: channel.connect_ex(str(path)) == 0, path)
     with channel:
         return channel.makefile("rwb")
@@ -152,6 +152,7 @@ class Machine(Qemu):
     """
 
     init = "init.sh"
+    timeout = TIMEOUT  # for a boot, and for a script
     modules = ["virtio_pci", "virtio_console", "9pnet_virtio", "9p"]
 
     def __init__(self, kernel, build):
@@ -185,7 +186,7 @@ class Machine(Qemu):
             name = f"{device}-{head}"
             arguments += ["-vnc", f"unix:{folder}/{name},id={name},display={device},head={head}"]
         self.boot(arguments)
-        self.shell = connect(self.folder / "shell")
+        self.shell = connect(self.folder / "shell", self.timeout)
         assert self.answer() == "ready"
 
     def answer(self):

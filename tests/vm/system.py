@@ -29,6 +29,7 @@ class System(Machine):
     """Commands run as root in Debian's own shell. What they write is gone when QEMU ends."""
 
     init = "systemd-init.sh"
+    timeout = 5 * Machine.timeout
     modules = [*Machine.modules, "virtio_blk", "crc32c_generic", "ext4"]
 
     def __init__(self, kernel, disk):

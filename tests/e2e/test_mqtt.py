@@ -245,8 +245,9 @@ def test_a_silent_broker_is_left_without_spinning(bare_site, sign):
 def keys(tmp_path_factory):
     folder = tmp_path_factory.mktemp("keys")
     signed = ["-CA", "ca.pem", "-CAkey", "ca.key", "-addext", "basicConstraints=CA:FALSE"]
+    named = ["-addext", f"subjectAltName=IP:{brokers.HOST}"]
     for name, more in [("ca", []), ("stranger", []), ("sign", signed),
-                       ("right", [*signed, "-addext", f"subjectAltName=IP:{brokers.HOST}"]),
+                       ("right", signed + named), ("alone", named),
                        ("wrong", [*signed, "-addext", "subjectAltName=DNS:other.invalid"])]:
         subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
                         "ec_paramgen_curve:P-256", "-nodes", "-subj", f"/CN={name}", "-keyout",
@@ -258,6 +259,7 @@ def keys(tmp_path_factory):
 @pytest.mark.parametrize("served, system, given, fault", [
     ("right", "stranger", "ca", None),
     ("right", "ca", None, None),
+    ("alone", "ca", "alone", None),
     ("right", "stranger", None, "certificate verify failed"),
     ("right", "ca", "stranger", "certificate verify failed"),
     ("wrong", "stranger", "ca", "host name"),

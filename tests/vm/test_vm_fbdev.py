@@ -41,7 +41,8 @@ def assert_no_cursor(vm, sign, number):
     (SMALL, 0, 8, 2)])
 def test_depths_pitches_and_pages(vm, size, spare, depth, pages):
     geometry = f"{size[0]} {size[1]} {size[0] + spare} {size[1]} {depth}"
-    vm.run(f"/bin/fbset -a -g {geometry} -rgba 0,0,0,0")
+    # Other terminals would keep this geometry, and be too small for the next test's screen.
+    vm.run(f"deallocvt; /bin/fbset -a -g {geometry} -rgba 0,0,0,0")
     sign = Sign(vm, size, {}, prefix=AS_ROOT)
     sign.await_state("showing")
     assert sign.ask("status")["display"]["backend"] == "fbdev"

@@ -7,6 +7,8 @@ from kernel import call
 from machine import Machine, escaped, virtfs
 
 BASE = ["systemd", "systemd-sysv", "udev", "kmod", "dbus", "logrotate"]
+# For lumad-mqtt, whose test starts a broker of its own.
+BASE += ["ca-certificates", "mosquitto", "mosquitto-clients"]
 
 
 def fetch_disk(deb):
@@ -15,6 +17,7 @@ def fetch_disk(deb):
         call("fakeroot", "sh", "-ec", """
             mkdir tree
             tar -xf "$0" -C tree --numeric-owner
+            rm tree/etc/systemd/system/*/mosquitto.service
             mke2fs -q -t ext4 -d tree disk 1G
             rm -rf tree""", archive, cwd=folder)
 

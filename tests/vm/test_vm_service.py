@@ -45,6 +45,10 @@ def deb():
     return path
 
 
+def mqtt_deb(deb):
+    return deb.with_name(deb.name.replace("lumad_", "lumad-mqtt_"))
+
+
 class Service(System):
     def as_user(self, user, script):
         return self.attempt(f"runuser -u {user} -- sh -ec {shlex.quote(script)}")
@@ -110,7 +114,7 @@ def sign(system):
 
 def test_lintian_finds_nothing(deb):
     need("lintian")
-    call("lintian", "--fail-on", "error,warning", deb)
+    call("lintian", "--fail-on", "error,warning", deb, mqtt_deb(deb))
 
 
 def test_installing_starts_the_sign_and_a_member_fills_it(system):
@@ -306,6 +310,45 @@ def test_the_console_stays_out_of_a_framebuffer(sign):
                                        "/comm"), "the login prompt")
     sign.run("echo noise >/dev/tty0; echo '<0>noise' >/dev/kmsg; sync /dev/fb0")
     assert sign.shows(SLIDES[0])
+
+
+def test_the_mqtt_service(sign, deb):
+    def state():
+        return sign.run("systemctl show --value -p ActiveState lumad-mqtt").strip()
+
+    def await_availability(word):
+        listen = "mosquitto_sub -h 127.0.0.1 -p 1884 -t lumad/sign/door/availability -C 1"
+        until(lambda: sign.attempt(listen)[1].strip() == word, word)
+
+    shutil.copy(mqtt_deb(deb), sign.share / "mqtt.deb")
+    sign.run("dpkg -i mqtt.deb")
+    until(lambda: "`host`" in sign.journal("-u lumad-mqtt") and state() == "inactive", "its end")
+    sign.run("""
+        systemd-run -u own-broker mosquitto -p 1884
+        install -m 640 -g lumad-mqtt /dev/null /etc/lumad/mqtt.password
+        echo secret >/etc/lumad/mqtt.password
+        printf '%s\\n' host=127.0.0.1 port=1884 tls=no name=door username=door \\
+            password-file=mqtt.password >>/etc/lumad/mqtt.ini
+        lumad-mqtt --check
+        systemctl restart lumad-mqtt""")
+    await_availability("online")
+    sign.run("mosquitto_pub -h 127.0.0.1 -p 1884 -t lumad/sign/door/command -m next")
+    sign.await_slide(1)
+    report = sign.run("systemd-analyze security lumad-mqtt")
+    assert float(re.search(r"Overall exposure level for \S+ ([\d.]+)", report)[1]) <= 2
+    assert sign.run("systemd-analyze verify --man=no lumad-mqtt.service") == ""
+
+    # Left running, it would wake the stopped daemon through its socket.
+    sign.run("systemctl stop lumad")
+    await_availability("offline")
+    assert (state(), sign.property("ActiveState")) == ("inactive", "inactive")
+    sign.run("systemctl start lumad")
+    await_availability("online")
+    pid = sign.property("MainPID")
+    sign.run(f"kill -9 {pid}")
+    until(lambda: sign.property("MainPID") not in (pid, "0") and state() == "active", "a restart")
+    await_availability("online")
+    sign.run("rm /etc/lumad/mqtt.password; dpkg --purge lumad-mqtt; systemctl stop own-broker")
 
 
 def test_upgrade_and_purge(sign):

@@ -9,7 +9,7 @@ from guest import LUMACTL
 from machine import until
 
 DRIVERS = ["virtio_gpu", "evdev", "virtio_input", "uinput", "button", "fuse"]
-PROBE = "volumeup"  # types nothing, and no test binds it
+PROBE = "volumeup"  # the console makes no character of it, unlike volumedown
 
 
 def set_keys(machine, keys, down):

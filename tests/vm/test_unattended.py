@@ -3,7 +3,7 @@
 import pytest
 
 from guest import LUMACTL, small_sign
-from hands import DRIVERS, Ear, press
+from hands import DRIVERS, PROBE, Ear, press
 from machine import until
 
 pytestmark = pytest.mark.drivers(*DRIVERS)
@@ -74,10 +74,10 @@ def test_a_stale_clock_turns_nothing_off_and_the_right_one_acts_at_once(vm, cloc
 
 def test_an_rtc_that_agrees_is_believed_and_a_key_can_end_the_night(vm, clock):
     clock("2030-06-01 01:00", rtc=True)
-    sign = open_shop(vm, "[input]\nkey-volumedown = power on")
+    sign = open_shop(vm, f"[input]\nkey-{PROBE} = power on")
     sign.await_state("off")
     assert sign.ask("status")["clock"] == "rtc"
-    until(lambda: press(vm, "volumedown") or "power on" in sign.log, "the key to be heard")
+    until(lambda: press(vm, PROBE) or "power on" in sign.log, "the key to be heard")
     sign.await_slide(0)
 
 

@@ -75,9 +75,9 @@ bool container_check_gif(struct source *source, struct excerpt *excerpt, struct 
         for (int length; (length = getc(file)) > 0;)
             skip(file, length);
     }
-    if (feof(file))
-        return error_set(error, SOURCE_TRUNCATED);
     excerpt->to = ftello(file);
+    if (feof(file) || (getc(file) == 0 && source_ends_in_zeros(source)))
+        return error_set(error, SOURCE_TRUNCATED);
     excerpt->tail = ";";
     return true;
 }

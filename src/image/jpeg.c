@@ -27,6 +27,7 @@ struct jpeg {
     struct error *error;
     bool ended;       /* the decoder has asked for bytes past the end */
     bool may_run_out; /* it will complain again if it needed them */
+    bool needs_end;   /* zeros decode without complaint, so only the end marker says it is whole */
 };
 
 static void on_error(j_common_ptr common)
@@ -108,7 +109,9 @@ static bool open_jpeg(struct source *source, struct error *error)
     jpeg_save_markers(&jpeg->info, JPEG_APP0 + 2, 0xffff);
     jpeg_read_header(&jpeg->info, TRUE);
     read_markers(source, jpeg);
-    jpeg->may_run_out = !jpeg->info.arith_code && !jpeg_has_multiple_scans(&jpeg->info);
+    jpeg->needs_end = source_ends_in_zeros(source);
+    jpeg->may_run_out =
+        !jpeg->needs_end && !jpeg->info.arith_code && !jpeg_has_multiple_scans(&jpeg->info);
     return source_set_size(source, jpeg->info.image_width, jpeg->info.image_height, error);
 }
 
@@ -152,6 +155,8 @@ static bool read_jpeg(struct source *source, void *row, struct error *error)
         return false;
     JSAMPROW bytes = row;
     jpeg_read_scanlines(&jpeg->info, &bytes, 1);
+    if (jpeg->needs_end && jpeg->info.output_scanline == jpeg->info.output_height)
+        jpeg_consume_input(&jpeg->info);
     /* Adobe's files hold inverted inks, as MODEL_CMYK does. */
     if (source->model == MODEL_CMYK && !jpeg->info.saw_Adobe_marker)
         for (int i = 0; i < source->rows.width * CHANNELS; i++)

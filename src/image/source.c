@@ -121,3 +121,11 @@ bool source_read_at(const struct source *source, int64_t offset, void *bytes, si
         fseeko(source->file, offset, SEEK_SET) == 0 && fread(bytes, 1, size, source->file) == size;
     return fseeko(source->file, before, SEEK_SET) == 0 && ok;
 }
+
+bool source_ends_in_zeros(const struct source *source)
+{
+    uint64_t tail;
+    return source->bytes >= (int64_t)sizeof(tail) &&
+           source_read_at(source, source->bytes - (int64_t)sizeof(tail), &tail, sizeof(tail)) &&
+           tail == 0;
+}

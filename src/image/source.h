@@ -77,3 +77,6 @@ void source_close(struct source *source);
 bool source_set_size(struct source *source, int64_t width, int64_t height, struct error *error);
 bool source_set_profile(struct source *source, const void *icc, size_t size, struct error *error);
 bool source_read_at(const struct source *source, int64_t offset, void *bytes, size_t size);
+
+/* As a copy does that set the file's size first and has not got to the end. So does padding. */
+bool source_ends_in_zeros(const struct source *source);

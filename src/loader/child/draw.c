@@ -1,7 +1,9 @@
 /* Slides, masks and screenshots. */
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "child.h"
 #include "image/encode.h"
@@ -10,6 +12,8 @@
 #include "pixel/renderer.h"
 
 #define TILE 32 /* turned a square at a time, so that both sides stay in the cache */
+/* A file with a hole that has not changed for this long is meant to be sparse. */
+#define COPY_PATIENCE 60
 
 /* Inlined so that `bytes`, the size of a pixel, is a constant. `to` has no padding. */
 __attribute__((always_inline)) static inline void
@@ -59,8 +63,22 @@ static bool check_viewport(struct task *task)
     return true;
 }
 
+/*
+ * Windows shares and download managers set a file's size first and fill it in later, and most
+ * formats take the zeros for pixels. Ask before reading, which makes some holes look like data.
+ */
+static bool is_being_filled(int fd)
+{
+    struct stat status;
+    if (fd < 0 || fstat(fd, &status) < 0 ||
+        llabs(clock_wall() / SECOND - status.st_ctime) > COPY_PATIENCE)
+        return false;
+    off_t hole = lseek(fd, 0, SEEK_HOLE);
+    return hole >= 0 && hole < status.st_size;
+}
+
 /* Decides whose fault a failure is, and distrusts a file that changed while it was read. */
-static bool judge(struct task *task, bool drawn)
+static bool judge(struct task *task, bool unfilled, bool drawn)
 {
     bool drive_failed = errno == EIO || errno == ESTALE || errno == ETIMEDOUT ||
                         errno == ENOTCONN || errno == EHOSTDOWN || errno == ECONNABORTED;
@@ -68,7 +86,8 @@ static bool judge(struct task *task, bool drawn)
     if (task->file >= 0 && fstat(task->file, &status) < 0)
         return error_set(&task->reply.error, "%s", strerror(errno));
     /* One that was deleted or replaced meanwhile has a new stamp too, but was read whole. */
-    if (task->file >= 0 && status.st_nlink > 0 && file_stamp(&status, true) != task->reply.stamp)
+    if ((drawn && unfilled) ||
+        (task->file >= 0 && status.st_nlink > 0 && file_stamp(&status, true) != task->reply.stamp))
         return error_set(&task->reply.error, "is still being written");
     if (!drawn && !drive_failed)
         task->reply.status = REPLY_REFUSED;
@@ -92,8 +111,9 @@ bool run_slide(struct task *task)
     struct frame inner = frame_part(&canvas, (struct rect){margin.width, margin.height,
                                                            canvas.size.width - 2 * margin.width,
                                                            canvas.size.height - 2 * margin.height});
+    bool unfilled = is_being_filled(task->file);
     errno = 0;
-    if (!judge(task, image_draw_slide(spec, task->file, &inner, &task->reply.error)))
+    if (!judge(task, unfilled, image_draw_slide(spec, task->file, &inner, &task->reply.error)))
         return false;
     if (!is_plain(viewport))
         frame_turn(result, &canvas, viewport->window, viewport->rotate);
@@ -133,8 +153,9 @@ bool run_mask(struct task *task)
     struct plane canvas = mask.plane;
     if (!is_plain(viewport) && !plane_alloc(&canvas, viewport->canvas))
         return error_set(&task->reply.error, "out of memory");
+    bool unfilled = is_being_filled(task->file);
     errno = 0;
-    if (!judge(task, build_mask(task, &canvas)))
+    if (!judge(task, unfilled, build_mask(task, &canvas)))
         return false;
     if (!is_plain(viewport))
         turn(mask.plane.values, canvas.values, canvas.size.width, viewport->window,

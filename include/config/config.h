@@ -75,6 +75,7 @@ struct config {
     struct input_config input;
     struct transition_library *transitions;
     struct report report;
+    usec_t loaded_at; /* monotonic */
 
     /* Private. */
     struct ini *ini;

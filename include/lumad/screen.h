@@ -12,6 +12,7 @@ struct props {
     uint64_t step;
     struct asset *slide, *masks[2];
     usec_t retry_at;
+    int retries; /* of the current step's slide */
 };
 
 enum { PROPS_CURRENT, PROPS_INCOMING, PROPS_UPCOMING, PROPS_COUNT };

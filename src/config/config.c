@@ -74,8 +74,10 @@ struct config *config_load(const struct config_source *source)
                  transitions_override(&build) && input_build(&build);
     free(overrides.entries);
     free(build.refused);
-    if (built)
+    if (built) {
+        config->loaded_at = clock_now();
         return config;
+    }
     config_destroy(config);
     return NULL;
 }

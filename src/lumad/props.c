@@ -4,6 +4,8 @@
 #include "lumad/sign.h"
 #include "util/log.h"
 
+#define RETRY_LIMIT 3
+
 static const struct step *step_at(const struct player *player, size_t slot)
 {
     const struct step *steps[PROPS_COUNT] = {&player->current, &player->incoming,
@@ -35,6 +37,7 @@ static struct props gather(const struct screen *screen, struct loader *loader,
             old = &screen->props[i];
     props.slide = old && old->slide ? asset_ref(old->slide) : load_slide(screen, loader, step);
     props.retry_at = old ? old->retry_at : 0;
+    props.retries = old ? old->retries : 0;
     for (size_t i = 0; i < COUNT_OF(props.masks); i++)
         if (with_masks && needs_mask(step, i))
             props.masks[i] =
@@ -58,10 +61,19 @@ static bool has_failed(const struct asset *asset)
     return asset && asset_state(asset) == ASSET_FAILED;
 }
 
-/* The picture that is up may be an alarm, which a killed loader must not take away. */
+/*
+ * The picture that is up may be an alarm, which a killed loader must not take away. But a screen
+ * that needs it at a new size has nothing to show meanwhile, so a file that has gone is given up.
+ */
+static bool is_hopeless(const struct props *props)
+{
+    return has_failed(props->slide) &&
+           (asset_refused(props->slide) || props->retries >= RETRY_LIMIT);
+}
+
 static void retry_current(struct props *props, usec_t now)
 {
-    if (!has_failed(props->slide) || asset_refused(props->slide))
+    if (!has_failed(props->slide) || is_hopeless(props))
         return;
     if (!props->retry_at)
         props->retry_at = now + SECOND;
@@ -69,6 +81,7 @@ static void retry_current(struct props *props, usec_t now)
         asset_unref(props->slide);
         props->slide = NULL;
         props->retry_at = 0;
+        props->retries++;
     }
 }
 
@@ -139,7 +152,7 @@ static bool report_step(struct sign *sign, size_t slot, usec_t now)
         /* Once a slide is on its way, a screen that joins late has no say over it. */
         bool decides = slot == PROPS_UPCOMING || (slot == PROPS_INCOMING && !step->slide_ready);
         if (has_failed(props->slide) && !step->lost &&
-            (decides || (slot == PROPS_CURRENT && asset_refused(props->slide)))) {
+            (decides || (slot == PROPS_CURRENT && is_hopeless(props)))) {
             player_failed(player, step->id, asset_error(props->slide), asset_refused(props->slide),
                           now);
             return true;

@@ -130,6 +130,12 @@ static bool take_neighbour(struct plan *plan, int direction, struct change *sour
     return true;
 }
 
+/* Outside a playlist nothing watches a scene's image, so each reload takes it for changed. */
+static uint64_t scene_stamp(const struct player *player, const struct scene *scene, uint64_t stamp)
+{
+    return scene && scene->image ? hash_mix(stamp, player->config->loaded_at) : stamp;
+}
+
 static void take_fallback(struct plan *plan)
 {
     static const struct scene last_resort = {.name = "fallback", .art = ART_CALM};
@@ -138,8 +144,10 @@ static void take_fallback(struct plan *plan)
     if (!has_come(plan, player->fallback_retry))
         return;
     begin_step(plan, ROLE_FALLBACK, NULL);
-    step_compose(&plan->step, player->display, NULL,
-                 player->fallback_failures ? &last_resort : player->display->fallback, NULL);
+    const struct scene *scene =
+        player->fallback_failures ? &last_resort : player->display->fallback;
+    step_compose(&plan->step, player->display, NULL, scene, NULL);
+    plan->step.stamp = scene_stamp(player, scene, 0);
     plan->step.hold = FOREVER;
     if (base->role == ROLE_FALLBACK && !base->lost && step_same_picture(base, &plan->step))
         step_clear(&plan->step);
@@ -229,7 +237,7 @@ static void compose_message(struct plan *plan, struct change *change, const stru
     struct player *player = plan->player;
     begin_step(plan, ROLE_MESSAGE, change);
     step_compose(&plan->step, player->display, player->deck->playlist, scene, change->path);
-    plan->step.stamp = change->stamp;
+    plan->step.stamp = scene_stamp(player, scene, change->stamp);
     plan->step.place_held = plan->base->place_held;
 }
 
@@ -300,7 +308,7 @@ static void take_due(struct plan *plan, bool leave_message, bool or_same)
     take_natural(plan, leave_message);
     if (plan->step.start != START_AT_ONCE)
         step_clear(&plan->step);
-    if (plan->step.role == ROLE_NONE && or_same && plan->base->id)
+    if (plan->step.role == ROLE_NONE && or_same && plan->base->id && !plan->base->lost)
         take_same(plan);
 }
 
@@ -357,7 +365,7 @@ static bool take_change(struct plan *plan, struct change *change)
     case CHANGE_PLAY:
         return take_playlist(plan, change);
     case CHANGE_COVER:
-        if (!plan->base->id)
+        if (!plan->base->id || plan->base->lost)
             take_due(plan, false, false);
         else if (!player->cover)
             take_same(plan);

@@ -185,6 +185,10 @@ void player_failed(struct player *player, uint64_t id, const char *error, bool r
         change_unref(step->change);
         step->change = NULL;
     } else {
+        /* A curtain must not go on asking for the picture that it was to close over or open on. */
+        if (step->role == ROLE_SLIDE && step->keeps_hold &&
+            step_same_picture(step, &player->current))
+            player->current.lost = true;
         /* The commands that ask for no slide in particular go on to another. */
         if (step->change->kind == CHANGE_GOTO || step->role != ROLE_SLIDE)
             plan_drop_change(player, named.text);
@@ -340,11 +344,19 @@ static bool open_curtain(struct player *player, usec_t now)
     return true;
 }
 
+/* In step with others, a slide that was ready and yet missed its moment is no longer the one. */
+static bool has_missed_slot(const struct player *player, struct moment at)
+{
+    const struct step *step = &player->upcoming;
+    return step->start == START_ON_WALL && upcoming_due(player, at) < at.now - LONGEST_SLACK;
+}
+
 void player_advance(struct player *player, struct moment at)
 {
     usec_t offset = at.wall - at.now;
     player->replan |= at.now >= player->replan_at || at.wall >= player->replan_wall ||
-                      llabs(offset - player->wall_offset) > CLOCK_STEP;
+                      llabs(offset - player->wall_offset) > CLOCK_STEP ||
+                      has_missed_slot(player, at);
     player->wall_offset = offset;
     for (;;) {
         if (!player->visible)

@@ -5,6 +5,8 @@ import shutil
 import signal
 import subprocess
 
+import numpy
+import pytest
 from PIL import Image
 
 from signs import BLUE, BUILD, GREEN, PATIENCE, RED, ROOT, WHITE, color_of, solid, until
@@ -96,6 +98,52 @@ def test_a_half_copied_file_plays_once_it_is_whole(start, tmp_path):
         copy.write(data[len(data) // 2:])
     events.wait("transition-end", scene="b.jpg")
     assert {color_of(pixels) for _, pixels in sign.frames()} == {RED, WHITE}
+
+
+@pytest.mark.parametrize("kind, sparse", [("jpg", False), ("gif", False), ("jpg", True),
+                                          ("webp", True), ("bmp", True), ("tiff", True),
+                                          ("ppm", True)])
+def test_a_copy_that_sets_the_size_first_plays_once_it_is_whole(sign, tmp_path, kind, sparse):
+    path = tmp_path / f"copy.{kind}"
+    noise = numpy.random.default_rng(1).integers(100, 255, (216, 384, 3), numpy.uint8)
+    Image.fromarray(noise).save(path)
+    data = path.read_bytes()
+    with open(path, "wb", buffering=0) as copy:
+        copy.write(data[:len(data) // 2].ljust(0 if sparse else len(data), b"\0"))
+        copy.truncate(len(data))
+        assert path.name in sign.refuse("show", path, "--wait")
+    path.write_bytes(data + bytes(5000))
+    sign.do("show", path, "--wait")
+
+
+@pytest.mark.parametrize("covered", [False, True])
+def test_a_picture_that_is_gone_at_a_new_size_gives_way_to_the_fallback(start, slides, covered):
+    ini = "[playlist main]\nslide = slides\nhold = forever\ntransition = cut\n"
+    sign = start("--duration", "50ms", ini=ini, mode=None)
+    if covered:
+        sign.do("cover", "--wait")
+    slides.rename(slides.with_name("away"))
+    sign.wait_status(lambda status: status["count"] == 0)
+    sign.ini.write_text(ini + "[display]\nmode = 64x48\n")
+    sign.do("reload")
+    if covered:
+        sign.do("reveal", "--wait")
+    sign.wait_scene("fallback")
+    assert sign.screenshot().shape == (48, 64, 3)
+    slides.with_name("away").rename(slides)
+    until(lambda: sign.scene() in ("1.png", "2.png"))
+
+
+@pytest.mark.parametrize("as_message", [False, True])
+def test_a_reload_reads_the_image_of_a_message_or_the_fallback_again(start, tmp_path, as_message):
+    solid(tmp_path / "closed.png", RED)
+    sign = start(*QUICK, ini="[display]\nfallback = closed\n[scene closed]\nimage = closed.png\n"
+                             "[playlist main]\nslide = none\n")
+    if as_message:
+        sign.do("show", "closed", "--wait")
+    solid(tmp_path / "closed.png", GREEN)
+    sign.do("reload")
+    until(lambda: sign.color() == GREEN)
 
 
 def test_what_is_listed_and_in_which_order(start, tmp_path):

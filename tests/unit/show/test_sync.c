@@ -76,11 +76,24 @@ static void a_slide_that_fails_costs_its_own_slot_only(void **state)
     rig_destroy(steady);
 }
 
+static void a_stall_is_followed_by_the_slide_of_the_moment_alone(void **state)
+{
+    (void)state;
+    const char *ini = "[playlist p]\nslide = /x\nhold = 10s\nsync = yes\ntransition = cut\n";
+    struct rig *rig = rig_create(ini, "abcde", WALL);
+    rig_run(rig, 5 * SECOND);
+    rig_stall(rig, 30 * SECOND);
+    rig_run(rig, 2 * SECOND);
+    assert_string_equal(rig_slides(rig, SHOW_TRANSITION_START), "ad");
+    rig_destroy(rig);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(signs_fall_into_step_whatever_happens_to_one),
         cmocka_unit_test(a_slide_that_fails_costs_its_own_slot_only),
+        cmocka_unit_test(a_stall_is_followed_by_the_slide_of_the_moment_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

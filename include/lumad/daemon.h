@@ -32,6 +32,8 @@ struct daemon {
 
     struct call *calls; /* every request that is not over yet */
     struct cues wall_cues;
+    struct cues shared_cues; /* for all displays, on a clock that runs while any show's does */
+    usec_t shared_clock;
     int last_cue;
 
     bool lent;

@@ -14,10 +14,12 @@ struct sign {
     struct player *player;
     struct screen *screens; /* never empty */
     struct stats stats;
-    struct cues cues; /* on this show's clock */
+    struct cues cues;     /* on this show's clock */
+    usec_t clock_counted; /* how far the daemon's shared clock has followed that one */
     enum power_mode power_mode;
     bool powered;
     bool paused_by_press;
+    bool unlogged;              /* the slide came while no screen could be seen */
     uint64_t missing_masks[32]; /* hashes of the files that have been logged as such */
 };
 

@@ -16,6 +16,9 @@ void state_restore(const struct state *state, struct sign *sign);
 /* The show has moved on, by itself or by a command, whose effect is saved sooner. */
 void state_note(struct state *state, bool commanded);
 
+/* A reload has named another file, which holds nothing yet. */
+void state_moved(struct state *state);
+
 /* Saves if it is time to. Returns when it next is, or FOREVER. */
 usec_t state_update(struct state *state, usec_t now);
 

@@ -9,21 +9,55 @@
 /* Descriptors that cues may not take: each client's two, and the loader's and the display's. */
 #define RESERVED_DESCRIPTORS (2 * CLIENT_LIMIT + 256)
 
-/* The wall clock's list at 0, then each sign's. */
-static struct cues *cues_at(struct daemon *daemon, size_t index)
+/* The lists of cues. From LIST_SIGNS on, each sign's own. */
+enum { LIST_WALL, LIST_SHARED, LIST_SIGNS };
+
+static size_t list_count(const struct daemon *daemon)
 {
-    return index ? &daemon->signs[index - 1]->cues : &daemon->wall_cues;
+    return LIST_SIGNS + daemon->sign_count;
 }
 
-static usec_t clock_at(const struct daemon *daemon, size_t index, struct moment at)
+static struct cues *cues_at(struct daemon *daemon, size_t index)
 {
-    return index ? player_clock(daemon->signs[index - 1]->player, at.now) : at.wall;
+    if (index >= LIST_SIGNS)
+        return &daemon->signs[index - LIST_SIGNS]->cues;
+    return index == LIST_WALL ? &daemon->wall_cues : &daemon->shared_cues;
+}
+
+/* Each update reads it, and one follows whenever a show's clock stops or starts. */
+static usec_t shared_clock(struct daemon *daemon, usec_t now)
+{
+    usec_t most = 0;
+    for (size_t i = 0; i < daemon->sign_count; i++) {
+        struct sign *sign = daemon->signs[i];
+        usec_t passed = MAX_OF(player_clock(sign->player, now) - sign->clock_counted, 0);
+        sign->clock_counted += passed;
+        most = MAX_OF(most, passed);
+    }
+    daemon->shared_clock += most;
+    return daemon->shared_clock;
+}
+
+static usec_t clock_at(struct daemon *daemon, size_t index, struct moment at)
+{
+    if (index >= LIST_SIGNS)
+        return player_clock(daemon->signs[index - LIST_SIGNS]->player, at.now);
+    return index == LIST_WALL ? at.wall : shared_clock(daemon, at.now);
+}
+
+static bool clock_runs(const struct daemon *daemon, size_t index)
+{
+    bool runs = index == LIST_WALL;
+    for (size_t i = 0; i < daemon->sign_count; i++)
+        if (index == LIST_SHARED || index == LIST_SIGNS + i)
+            runs |= player_running(daemon->signs[i]->player);
+    return runs;
 }
 
 static bool has_room(struct call *call)
 {
     size_t count = 0, files = 0;
-    for (size_t i = 0; i <= call->daemon->sign_count; i++)
+    for (size_t i = 0; i < list_count(call->daemon); i++)
         count += cues_at(call->daemon, i)->count;
     if (count >= CUE_LIMIT)
         return error_set(&call->error, "too many cues: the limit is %d", CUE_LIMIT);
@@ -51,8 +85,11 @@ static struct cues *find_time(struct call *call, usec_t *due)
     }
     if (!after)
         return &call->daemon->wall_cues;
-    *due += player_clock(signs[0]->player, clock_now());
-    return &signs[0]->cues;
+    size_t list = options_get(&call->request.options, "display")
+                      ? LIST_SIGNS + (size_t)(signs - call->daemon->signs)
+                      : LIST_SHARED;
+    *due += clock_at(call->daemon, list, moment_now());
+    return cues_at(call->daemon, list);
 }
 
 void cued_add(struct call *call)
@@ -94,10 +131,11 @@ void cued_list(struct call *call)
 {
     json_t *list = json_array();
     struct moment at = moment_now();
-    for (size_t i = 0; i <= call->daemon->sign_count; i++) {
+    for (size_t i = 0; i < list_count(call->daemon); i++) {
         const struct cues *cues = cues_at(call->daemon, i);
         for (size_t k = 0; k < cues->count; k++)
-            json_array_append_new(list, describe(&cues->at[k], clock_at(call->daemon, i, at), !i));
+            json_array_append_new(
+                list, describe(&cues->at[k], clock_at(call->daemon, i, at), i == LIST_WALL));
     }
     json_object_set_new(call->reply, "cues", list);
     call_end(call, NULL);
@@ -112,7 +150,7 @@ static void drop(struct call *cued)
 
 bool cued_drop(struct daemon *daemon, int id)
 {
-    for (size_t i = 0; i <= daemon->sign_count; i++) {
+    for (size_t i = 0; i < list_count(daemon); i++) {
         struct call *cued = cues_cancel(cues_at(daemon, i), id);
         if (cued) {
             drop(cued);
@@ -150,14 +188,14 @@ static bool queue_is_full(const struct daemon *daemon)
 usec_t cued_run(struct daemon *daemon, struct moment at)
 {
     usec_t deadline = FOREVER;
-    for (size_t i = 0; i <= daemon->sign_count; i++) {
+    for (size_t i = 0; i < list_count(daemon); i++) {
         struct cues *cues = cues_at(daemon, i);
         usec_t clock = clock_at(daemon, i, at);
-        if (i)
+        if (i != LIST_WALL)
             cues_forgive_stall(cues, clock);
         for (struct call *call; !queue_is_full(daemon) && (call = cues_take(cues, clock));)
             call_perform(call);
-        if (cues->count && (!i || player_running(daemon->signs[i - 1]->player)))
+        if (cues->count && clock_runs(daemon, i))
             deadline = MIN_OF(deadline, at.now + cues_next(cues) - clock);
     }
     return queue_is_full(daemon) ? FOREVER : deadline;

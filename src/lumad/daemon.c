@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <systemd/sd-daemon.h>
 
@@ -144,6 +145,7 @@ static void finish(struct daemon *daemon)
     presses_finish(&daemon->presses);
     outputs_close(daemon);
     cued_drop_all(&daemon->wall_cues);
+    cued_drop_all(&daemon->shared_cues);
     for (size_t i = 0; i < daemon->sign_count; i++)
         sign_destroy(daemon->signs[i]);
     free(daemon->signs);
@@ -168,7 +170,10 @@ int daemon_run(const struct config_source *source, struct config *config, bool o
     int status = 1;
     if (start(&daemon, config, &error)) {
         sd_notify(0, "READY=1\nSTATUS=Waiting for the first picture");
-        status = sd_event_loop(daemon.loop) != 0;
+        int result = sd_event_loop(daemon.loop);
+        if (result < 0)
+            log_error("the event loop has failed: %s", strerror(-result));
+        status = result != 0;
         sd_notify(0, "STOPPING=1");
     } else {
         log_error("%s", error.text);

@@ -108,6 +108,9 @@ static bool put_to_work(struct daemon *daemon, struct edition *edition)
         make_blender(daemon);
     if (!old)
         state_load(daemon->state);
+    else if (after->state_file &&
+             (!before->state_file || strcmp(before->state_file, after->state_file) != 0))
+        state_moved(daemon->state);
 
     bool ok = daemon->blender && arrange_signs(daemon);
     for (size_t i = 0; ok && i < daemon->sign_count; i++)

@@ -58,6 +58,13 @@ static void notify_status(const struct step *step)
     json_decref(name);
 }
 
+static void log_once_seen(struct sign *sign, const struct step *step)
+{
+    sign->unlogged = !sign->player->visible;
+    if (!sign->unlogged)
+        playlog_add(sign, step);
+}
+
 static void on_event(void *data, enum show_event kind, usec_t time, const struct step *step,
                      const char *error)
 {
@@ -77,8 +84,8 @@ static void on_event(void *data, enum show_event kind, usec_t time, const struct
     case SHOW_TRANSITION_END:
         sign->stats.transitions += player->current.id != 0;
         notify_status(step);
-        if (player->visible && step == &player->incoming)
-            playlog_add(sign, step);
+        if (step == &player->incoming)
+            log_once_seen(sign, step);
         state_note(daemon->state, step->change || step->role != player->current.role);
         break;
     case SHOW_SKIPPED:
@@ -196,6 +203,8 @@ usec_t sign_update(struct sign *sign, struct moment at)
         for (struct screen *screen = sign->screens; screen; screen = screen->next)
             props_update(screen, daemon->loader, at.now);
     } while (props_report(sign, at.now) || land(sign, at.now));
+    if (sign->unlogged && sign->player->phase == PHASE_STILL)
+        log_once_seen(sign, &sign->player->current);
     if (daemon->once)
         end_lone_round(sign);
     /* A frame that is begun now would be cut short in a recording. */

@@ -5,7 +5,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "config/transition.h"
 #include "control/reply.h"
 #include "control/request.h"
 #include "lumad/writer.h"
@@ -73,10 +75,14 @@ static char *unpack_name(const json_t *packed)
 void state_load(struct state *state)
 {
     const char *path = state_path(state);
-    FILE *file = path ? fopen(path, "re") : NULL;
+    /* A FIFO in its place must not keep the sign from coming up. */
+    int fd = path ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    FILE *file = fd < 0 ? NULL : fdopen(fd, "r");
     if (!file) {
         if (path && errno != ENOENT)
             log_warning("ignoring the state file %s: %s", path, strerror(errno));
+        if (fd >= 0)
+            close(fd);
         return;
     }
     json_error_t fault;
@@ -119,6 +125,21 @@ static void picture_path(const struct state *state, const struct sign *sign, cha
              (uint32_t)hash_bytes(0, name, strlen(name)));
 }
 
+/* The first picture comes with a cut, so a transition that has gone since need not cost it. */
+static void drop_transition(struct options *options)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < options->setting_count; i++) {
+        struct setting setting = options->settings[i];
+        if (strcmp(setting.key, "transition") == 0 ||
+            transition_option(setting.key) != OPTION_UNKNOWN)
+            free((char *)setting.key);
+        else
+            options->settings[kept++] = setting;
+    }
+    options->setting_count = kept;
+}
+
 static void restore_message(const struct state *state, struct sign *sign, const json_t *message)
 {
     const json_t *saved = json_object_get(message, "words");
@@ -133,9 +154,11 @@ static void restore_message(const struct state *state, struct sign *sign, const 
     for (size_t i = 0; ok && i < count; i++)
         ok = (words[i] = unpack_name(json_array_get(saved, i)));
     if (ok && request_from_words(&request, (const char *const *)words, count, &error) &&
-        request.command->takes & TAKES_CHANGE)
+        request.command->takes & TAKES_CHANGE) {
+        drop_transition(&request.options);
         change = request_change(&request, daemon_config(state->daemon), *folder ? folder : NULL,
                                 &report, &error);
+    }
     /* The name of a scene that has been removed does not become that of a file. */
     if (change && change->path && json_is_true(json_object_get(message, "scene"))) {
         log_warning("ignoring the message in %s: its scene is gone", state_path(state));
@@ -244,6 +267,12 @@ void state_note(struct state *state, bool commanded)
 {
     state->dirty = true;
     state->commanded |= commanded;
+}
+
+void state_moved(struct state *state)
+{
+    state->copied = 0;
+    state_note(state, true);
 }
 
 usec_t state_update(struct state *state, usec_t now)

@@ -54,6 +54,15 @@ def test_a_command_without_a_display_goes_to_all(two):
     assert (two.color(*LEFT), two.color(*RIGHT)) == (GREEN, GREEN)
 
 
+def test_a_cue_for_all_does_not_wait_for_a_display_that_is_dark(two):
+    two.do("power", "off", *LEFT)
+    two.wait_status(lambda status: status["state"] == "off", *LEFT)
+    own = two.do("next", "--after", "100ms", *LEFT)["id"]
+    two.do("next", "--after", "200ms", "--wait")
+    assert two.color(*RIGHT) == GREEN
+    assert [cue["id"] for cue in two.do("cues")["cues"]] == [own]
+
+
 def test_a_reload_adds_and_removes_displays(two):
     two.do("next", "--wait")
     two.do("next", "--after", "1h", *RIGHT)

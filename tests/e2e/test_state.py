@@ -71,6 +71,31 @@ def test_a_lasting_message_and_a_chosen_playlist_survive(start, slides, tmp_path
     assert [path.name for path in tmp_path.glob("state*")] == ["state"]
 
 
+def test_a_lasting_message_outlives_its_transition(start, slides):
+    sign = start(ini=INI + "[transition own]\nbase = cut\n")
+    sign.do("text", "Closed", "--hold", "forever", "--transition", "own", "--wait")
+    sign.stop()
+    assert start(ini=INI).scene() == "text"
+
+
+def test_a_reload_moves_the_state_to_a_new_file(start, slides, tmp_path):
+    sign = start(ini=INI)
+    picture = solid(tmp_path / "alarm.png", WHITE).read_bytes()
+    assert sign.ctl("show", "-", "--hold", "forever", "--wait", input=picture).returncode == 0
+    until(lambda: list(tmp_path.glob("state.picture-*")))
+    moved = INI.replace("= state", "= moved")
+    sign.ini.write_text(moved)
+    sign.do("reload")
+    sign.stop()
+    assert start(ini=moved).color() == WHITE
+
+
+def test_a_fifo_for_a_state_file_is_ignored(start, slides, tmp_path):
+    os.mkfifo(tmp_path / "state")
+    sign = start(ini=INI)
+    assert sign.color() == RED and "damaged state file" in sign.log
+
+
 def test_format_1_opens(start, slides, tmp_path):
     (tmp_path / "state").write_text(json.dumps({"format": 1, "displays": [{
         "name": "", "seed": "00000000000000ff", "playlist": "main", "slide": f"{slides}/2.png",
@@ -108,6 +133,18 @@ def test_the_play_log_follows_rotation(start, slides, tmp_path):
     (tmp_path / "played").rename(tmp_path / "played.1")
     sign.do("next", "--wait")
     assert until(lambda: played(tmp_path / "played"))[0]["scene"].endswith("2.png")
+
+
+def test_a_slide_that_came_in_the_dark_is_logged_when_it_is_seen(start, slides, tmp_path):
+    sign = start(ini=INI)
+    sign.do("power", "off")
+    sign.wait_status(lambda status: status["state"] == "off")
+    sign.do("next", "--wait")
+    sign.do("next", "--wait")
+    sign.do("power", "on")
+    sign.wait_scene("3.png")
+    sign.stop()
+    assert [line["scene"][-5:] for line in played(tmp_path / "played")] == ["1.png", "3.png"]
 
 
 def test_a_full_or_hung_disk_stops_nothing(start, slides, tmp_path):

@@ -106,7 +106,7 @@ static bool put_to_work(struct daemon *daemon, struct edition *edition)
     daemon->edition = edition;
     if (!before || before->simd != after->simd || before->threads != after->threads)
         make_blender(daemon);
-    if (!old)
+    if (!before)
         state_load(daemon->state);
     else if (after->state_file &&
              (!before->state_file || strcmp(before->state_file, after->state_file) != 0))

@@ -36,7 +36,7 @@ static void announce(const struct sign *sign, enum show_event kind, usec_t time,
         json_object_set_new(event, "scene", json_text(step->name));
     if (error)
         json_object_set_new(event, "error", json_text(error));
-    if (kind == SHOW_TRANSITION_START)
+    if (step && kind == SHOW_TRANSITION_START)
         json_object_update_new(event, json_pack("{sosI}", "transition",
                                                 json_text(step->transition.name), "duration_ms",
                                                 (json_int_t)(step->transition.duration / MSEC)));

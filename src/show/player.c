@@ -186,11 +186,11 @@ void player_failed(struct player *player, uint64_t id, const char *error, bool r
         step->change = NULL;
     } else {
         /* A curtain must not go on asking for the picture that it was to close over or open on. */
-        if (step->role == ROLE_SLIDE && step->keeps_hold &&
+        if (step->role != ROLE_MESSAGE && step->keeps_hold &&
             step_same_picture(step, &player->current))
             player->current.lost = true;
         /* The commands that ask for no slide in particular go on to another. */
-        if (step->change->kind == CHANGE_GOTO || step->role != ROLE_SLIDE)
+        if (step->change->kind == CHANGE_GOTO || step->role == ROLE_MESSAGE)
             plan_drop_change(player, named.text);
         step_clear(step);
     }

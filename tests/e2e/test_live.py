@@ -134,6 +134,19 @@ def test_a_picture_that_is_gone_at_a_new_size_gives_way_to_the_fallback(start, s
     until(lambda: sign.scene() in ("1.png", "2.png"))
 
 
+def test_a_curtain_opens_although_the_fallbacks_image_has_gone(start, tmp_path):
+    image = solid(tmp_path / "closed.png", RED)
+    ini = "[scene closed]\nimage = closed.png\n[playlist main]\nslide = none\n"
+    ini += "[display]\nfallback = closed\n"
+    sign = start("--duration", "50ms", ini=ini)
+    sign.do("cover", "--wait")
+    image.unlink()
+    sign.ini.write_text(ini + "rotate = 90\n")
+    sign.do("reload")
+    sign.do("reveal", "--wait")
+    sign.wait_scene("fallback")
+
+
 @pytest.mark.parametrize("as_message", [False, True])
 def test_a_reload_reads_the_image_of_a_message_or_the_fallback_again(start, tmp_path, as_message):
     solid(tmp_path / "closed.png", RED)

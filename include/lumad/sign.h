@@ -34,8 +34,9 @@ static inline const char *sign_name(const struct sign *sign)
 void sign_add_output(struct sign *sign, struct output *output);
 void sign_remove_screen(struct sign *sign, struct screen *screen);
 
-/* Runs the player, prepares and draws. Returns when it must be called again, or FOREVER. */
+/* The first runs the player and prepares. Each returns when it is next needed, or FOREVER. */
 usec_t sign_update(struct sign *sign, struct moment at);
+usec_t sign_draw(struct sign *sign);
 
 /* Sends an event, which it steals, in this sign's name. */
 void sign_announce(const struct sign *sign, json_t *event);

@@ -48,8 +48,10 @@ static int on_update(sd_event_source *source, void *data)
     struct moment at = moment_now();
     for (size_t i = 0; i < daemon->sign_count; i++)
         keep_sooner(&deadline, sign_update(daemon->signs[i], at));
-    keep_sooner(&deadline, cued_run(daemon, at));
     keep_sooner(&deadline, outputs_update_power(daemon, at));
+    for (size_t i = 0; i < daemon->sign_count; i++)
+        keep_sooner(&deadline, sign_draw(daemon->signs[i]));
+    keep_sooner(&deadline, cued_run(daemon, at));
     keep_sooner(&deadline, presses_update(daemon, at.now));
     keep_sooner(&deadline, state_update(daemon->state, at.now));
     verify_update(daemon);

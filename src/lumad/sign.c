@@ -207,16 +207,24 @@ usec_t sign_update(struct sign *sign, struct moment at)
         log_once_seen(sign, &sign->player->current);
     if (daemon->once)
         end_lone_round(sign);
-    /* A frame that is begun now would be cut short in a recording. */
-    int code;
-    if (sd_event_get_exit_code(daemon->loop, &code) >= 0)
-        return FOREVER;
 
     usec_t deadline = player_deadline(sign->player, at);
+    for (const struct screen *screen = sign->screens; screen; screen = screen->next)
+        if (screen->props[PROPS_CURRENT].retry_at)
+            deadline = MIN_OF(deadline, screen->props[PROPS_CURRENT].retry_at);
+    return deadline;
+}
+
+usec_t sign_draw(struct sign *sign)
+{
+    /* A frame that is begun on the way out would only flash, or be cut short in a recording. */
+    int code;
+    if (!sign->powered || sd_event_get_exit_code(sign->daemon->loop, &code) >= 0)
+        return FOREVER;
+    usec_t deadline = FOREVER;
     for (struct screen *screen = sign->screens; screen; screen = screen->next) {
-        screen_draw(screen, daemon->blender, clock_now());
-        usec_t retry_at = screen->props[PROPS_CURRENT].retry_at;
-        deadline = MIN_OF(deadline, MIN_OF(screen->present_at, retry_at ? retry_at : FOREVER));
+        screen_draw(screen, sign->daemon->blender, clock_now());
+        deadline = MIN_OF(deadline, screen->present_at);
     }
     return deadline;
 }

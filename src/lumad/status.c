@@ -25,9 +25,9 @@ static const char *state_of(const struct sign *sign)
 
 static json_t *describe_screen(const struct screen *screen)
 {
-    const struct output *output = &screen->last_output;
-    if (!output->backend)
+    if (!screen || !screen->last_output.backend)
         return json_null();
+    const struct output *output = &screen->last_output;
     return json_pack("{sssosisisfsi}", "backend", output->backend, "connector",
                      json_text(output->connector), "width", output->size.width, "height",
                      output->size.height, "refresh_hz", round(output->refresh_hz * 100) / 100,

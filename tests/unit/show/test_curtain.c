@@ -102,12 +102,11 @@ static void what_opens_from_a_cover(void **state)
     (void)state;
     const struct {
         enum change_kind kind;
-        const char *path, *folder;
-        char expected;
+        const char *path, *folder, *expected;
     } cases[] = {
-        {CHANGE_REVEAL, "/M", "abc", 'M'}, {CHANGE_REVEAL, "/X", "abc", 'a'},
-        {CHANGE_REVEAL, NULL, "bc", 'b'},  {CHANGE_NEXT, NULL, "abc", 'b'},
-        {CHANGE_NEXT, NULL, "a", 'a'},     {CHANGE_PLAY, NULL, "abc", 'a'},
+        {CHANGE_REVEAL, "/M", "abc", "M"}, {CHANGE_REVEAL, "/X", "abc", "a"},
+        {CHANGE_REVEAL, NULL, "bc", "b"},  {CHANGE_NEXT, NULL, "abc", "b"},
+        {CHANGE_NEXT, NULL, "a", "a"},     {CHANGE_PLAY, NULL, "abc", "a"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct rig *rig = resting();
@@ -119,7 +118,7 @@ static void what_opens_from_a_cover(void **state)
         rig_run(rig, MSEC);
         assert_int_equal(rig->player->phase, PHASE_OPENING);
         rig_run(rig, SECOND);
-        assert_int_equal(rig_showing(rig), cases[i].expected);
+        assert_int_equal(rig_showing(rig), *cases[i].expected);
         rig_destroy(rig);
     }
 }

@@ -72,6 +72,17 @@ def test_a_stale_clock_turns_nothing_off_and_the_right_one_acts_at_once(vm, cloc
     until(lambda: "Off" in vm.run("cat /sys/class/drm/card?-Virtual-1/dpms"), "the night")
 
 
+def test_closing_time_shows_no_frame_of_the_default_playlist(vm, clock):
+    clock("2030-06-01 19:00", rtc=True)
+    sign = open_shop(vm)
+    sign.await_slide(1)
+    sign.await_state("showing")
+    flips = sign.trace_flips(f"""status
+        date -us '2030-06-01 22:59:57'
+        until {LUMACTL} status | grep -q 'state: off'; do sleep 0.1; done""")
+    assert len(flips) <= 1  # switching off is a commit too
+
+
 def test_an_rtc_that_agrees_is_believed_and_a_key_can_end_the_night(vm, clock):
     clock("2030-06-01 01:00", rtc=True)
     sign = open_shop(vm, f"[input]\nkey-{PROBE} = power on")

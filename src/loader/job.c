@@ -152,6 +152,8 @@ static void job_run(struct job *job)
     free(job->request);
     job->request = NULL;
     job->state = JOB_RUNNING;
+    if (job->handler->started)
+        job->handler->started(job->data);
     if (!job_follow(job))
         job_fail(job, "cannot start the loader: out of memory or descriptors");
     if (sd_event_source_get_enabled(loader->tick, NULL) <= 0)

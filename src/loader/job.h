@@ -34,6 +34,9 @@ struct job_handler {
 
     /* `block` is NULL on failure; take a reference to keep it. The job has been freed. */
     void (*done)(void *data, const struct reply *reply, struct block *block);
+
+    /* Optional. The child has descriptors of its own for the inputs from here on. */
+    void (*started)(void *data);
 };
 
 /* Zeroed, without inputs, and followed by `extra` bytes. */

@@ -13,8 +13,9 @@ struct screenshot {
     void *data;
 };
 
-static void drop_inputs(struct screenshot *screenshot)
+static void drop_inputs(void *data)
 {
+    struct screenshot *screenshot = data;
     for (int i = 0; i < INPUT_LIMIT; i++) {
         block_unref(screenshot->inputs[i]);
         screenshot->inputs[i] = NULL;
@@ -67,7 +68,7 @@ static int on_refusal(sd_event_source *source, uint64_t now, void *data)
 static struct job *start_job(struct screenshot *screenshot, const struct blend *blend,
                              const struct viewport *viewport)
 {
-    static const struct job_handler handler = {check_base64, on_done};
+    static const struct job_handler handler = {check_base64, on_done, drop_inputs};
     const void *pixels[INPUT_LIMIT] = {
         [INPUT_BEFORE] = blend->before.frame.pixels,
         [INPUT_AFTER] = blend->after.frame.pixels,

@@ -232,7 +232,7 @@ static void on_done(void *data, const struct reply *reply, struct block *block)
 
 static void watch_scan(struct watch *watch)
 {
-    static const struct job_handler handler = {check_scan, on_done};
+    static const struct job_handler handler = {.check = check_scan, .done = on_done};
     sd_event_source_set_enabled(watch->look, SD_EVENT_OFF);
     sd_event_source_set_enabled(watch->rescan, SD_EVENT_OFF);
     if (watch->events)

@@ -27,14 +27,27 @@ static struct asset *load_slide(const struct screen *screen, struct loader *load
     return asset_slide(loader, &step->slide, step->stamp, fd, &screen->viewport);
 }
 
+static const struct props *props_of(const struct screen *screen, const struct step *step)
+{
+    for (size_t i = 0; i < PROPS_COUNT; i++)
+        if (screen->props[i].step == step->id)
+            return &screen->props[i];
+    return NULL;
+}
+
+/* The slide that is leaving is neither kept beside a frozen frame nor loaded only to go. */
+static bool can_spare_current(const struct screen *screen)
+{
+    const struct player *player = screen->sign->player;
+    return player->incoming.slide_ready &&
+           ((player->from_frozen && screen->frozen) || !props_of(screen, &player->current));
+}
+
 static struct props gather(const struct screen *screen, struct loader *loader,
                            const struct step *step, bool with_masks)
 {
     struct props props = {.step = step->id};
-    const struct props *old = NULL;
-    for (size_t i = 0; i < PROPS_COUNT; i++)
-        if (screen->props[i].step == step->id)
-            old = &screen->props[i];
+    const struct props *old = props_of(screen, step);
     props.slide = old && old->slide ? asset_ref(old->slide) : load_slide(screen, loader, step);
     props.retry_at = old ? old->retry_at : 0;
     props.retries = old ? old->retries : 0;
@@ -92,7 +105,7 @@ void props_update(struct screen *screen, struct loader *loader, usec_t now)
     retry_current(&screen->props[PROPS_CURRENT], now);
     for (size_t i = 0; i < PROPS_COUNT; i++) {
         const struct step *step = step_at(screen->sign->player, i);
-        if (step->id)
+        if (step->id && !(i == PROPS_CURRENT && can_spare_current(screen)))
             wanted[i] = gather(screen, loader, step, i != PROPS_CURRENT);
     }
     props_drop(screen);

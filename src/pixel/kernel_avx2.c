@@ -57,8 +57,8 @@ ALWAYS_INLINE __m256i weights_of(enum operation operation, __m256i ramp)
         return round_shift(ramp, 6);
     if (operation == OP_HALO)
         return round_shift(_mm256_min_epi16(ramp, _mm256_sub_epi16(splat(LINEAR_TOP), ramp)), 5);
-    __m256i twice = _mm256_slli_epi16(ramp, 4);
-    __m256i square = _mm256_mulhi_epu16(twice, _mm256_slli_epi16(ramp, 3));
+    __m256i u = _mm256_slli_epi16(ramp, 3), twice = _mm256_add_epi16(u, u);
+    __m256i square = _mm256_mulhi_epu16(twice, u);
     return round_shift(_mm256_mulhi_epu16(square, _mm256_sub_epi16(splat(2 * SMOOTH_PIVOT), twice)),
                        3);
 }
@@ -95,8 +95,11 @@ ALWAYS_INLINE struct weights weigh_tile(enum operation operation, const struct c
 {
     __m256i values = _mm256_permute4x64_epi64(load(mask), SWAP_MIDDLE);
     __m256i ramp = ramp_of(c, values), weights = weights_of(operation, ramp);
+    /* Both bytes of a lane get the weight; inverting the low one makes it 255 - weight. */
+    __m256i low_twice = _mm256_setr_epi64x(0x0606040402020000, 0x0e0e0c0c0a0a0808,
+                                           0x0606040402020000, 0x0e0e0c0c0a0a0808);
     return (struct weights){
-        _mm256_or_si256(_mm256_slli_epi16(weights, 8), _mm256_xor_si256(weights, splat(255))),
+        _mm256_xor_si256(_mm256_shuffle_epi8(weights, low_twice), splat(255)),
         operation == OP_HARD ? _mm256_cmpeq_epi16(_mm256_min_epu16(values, c->front), values)
                              : _mm256_cmpgt_epi16(ramp, splat(LINEAR_TOP / 2 - 1)),
     };

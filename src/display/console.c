@@ -140,7 +140,14 @@ static void give_back(struct console *console)
 static bool ask_first(int fd)
 {
     struct vt_mode mode;
-    if (ioctl(fd, VT_GETMODE, &mode) < 0 || mode.mode != VT_AUTO)
+    int drawing;
+    if (ioctl(fd, VT_GETMODE, &mode) < 0 || ioctl(fd, KDGETMODE, &drawing) < 0)
+        return false;
+    /*
+     * A desktop's claim stands. One on a text terminal is left over from a crash, and at the next
+     * switch the kernel would reset the terminal without unblanking it.
+     */
+    if (mode.mode != VT_AUTO && drawing == KD_GRAPHICS)
         return false;
     /* A return is seen in sysfs, so its signal is one that does nothing. */
     mode = (struct vt_mode){.mode = VT_PROCESS, .relsig = (short)SIGRTMIN, .acqsig = SIGURG};

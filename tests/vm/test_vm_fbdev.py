@@ -61,6 +61,8 @@ def test_depths_pitches_and_pages(vm, size, spare, depth, pages):
 
 
 def test_the_console_keeps_out_and_comes_back(vm):
+    # A daemon that is killed leaves its claim on the terminal behind.
+    Sign(vm, PANEL, {}, prefix=AS_ROOT).advance().process.stop("KILL")
     sign = Sign(vm, PANEL, FBDEV, prefix=AS_ROOT).advance()
     vm.run("echo a message >/dev/tty1")
     assert_no_cursor(vm, sign, 1)

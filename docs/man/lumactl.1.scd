@@ -47,6 +47,11 @@ system's service, a user must be in group lumad.
 *reload*
 	Read the ini file again. If it has a mistake, the old settings stay.
 
+*settings* [_TEXT_]
+	List the displays, playlists, schedules, overlays and transitions, and which
+	of their keys the web page cannot change. With _TEXT_, list them as they
+	would be if lumad-web.ini held that text, or say what is wrong with it.
+
 *status*, *stats*, *list*
 	Print the state, the counters, or the playlist's slides.
 

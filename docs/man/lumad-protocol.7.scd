@@ -21,7 +21,7 @@ echo next | socat - UNIX-CONNECT:/run/lumad/lumad.sock
 The commands and their options are those of *lumactl*(1): *next*, *prev*,
 *goto*, *show*, *text*, *clear*, *play*, *cover*, *reveal*, *pause*, *resume*,
 *toggle-pause*, *cues*, *cancel*, *power*, *release*, *acquire*, *reload*,
-*status*, *health*, *stats*, *list*, *screenshot*, *subscribe* and *restrict*.
+*settings*, *status*, *health*, *stats*, *list*, *screenshot*, *subscribe* and *restrict*.
 
 On the socket, *screenshot* takes no file, and answers with base64 in "png".
 These options are for programs:

@@ -7,10 +7,11 @@
 
 struct call;
 
-/* Its owner sets the first five fields, and zeroes the rest. */
+/* Its owner sets the first six fields, and zeroes the rest. */
 struct dispatcher {
     struct sign_set *signs;
     struct health *health;
+    const struct config_source *source;
     usec_t started_at; /* of the daemon */
     /* Starts a reload, which ends, perhaps at once, with dispatcher_reloaded(). */
     void (*reload)(void *data);

@@ -31,5 +31,8 @@ command_runner run_pause, run_resume, run_toggle_pause, run_power, run_release, 
 /* run_status.c: those that describe the signs. */
 command_runner run_status, run_health, run_stats;
 
+/* run_settings.c */
+command_runner run_settings;
+
 /* run_streamed.c: those whose replies are too long to send in one go. */
 command_runner run_list, run_screenshot;

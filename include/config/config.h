@@ -90,7 +90,8 @@ struct config {
     usec_t loaded_at; /* monotonic */
 
     /* Private. */
-    struct ini *ini;
+    struct ini_layers *layers;
+    struct ini *ini; /* the layers, merged */
     bool bad_overrides;
 };
 

@@ -78,8 +78,15 @@ struct snapshot {
     bool replay;
 };
 
-/* As ini_load(), while writing or replaying a snapshot. */
-struct ini *ini_load_with(const char *path, bool optional, struct snapshot snapshot,
+struct ini_reading {
+    bool optional; /* a missing file is no fault */
+    struct snapshot snapshot;
+    bool alone;              /* its `include` lines are not followed */
+    const char *passed_over; /* an absolute path that no `include` reads, or NULL */
+};
+
+/* As ini_load(), with more to say about how. */
+struct ini *ini_load_with(const char *path, const struct ini_reading *reading,
                           struct report *report);
 void ini_destroy(struct ini *ini);
 

@@ -29,6 +29,9 @@ bool nearest_suggest(const struct nearest *nearest, struct error *error);
 /* `path` as seen from `folder`, or from the working directory if that is NULL. Free it. */
 char *path_absolute(const char *folder, const char *path);
 
+/* A glob that matches only this text. Free it. */
+char *text_escape_glob(const char *text);
+
 /* Skips white space, including the no-break spaces that come with text from a web page. */
 const char *text_skip_spaces(const char *text);
 /* Cuts white space from both ends, in place. */

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "config/snapshot.h"
+#include "config/web_ini.h"
+#include "layers.h"
 #include "parts.h"
 
 static const struct key_table *const option_tables[] = {&daemon_table, &display_table,
@@ -66,11 +68,32 @@ bool config_overrides_valid(const struct config *config)
 bool config_write_snapshot(const char *file, bool optional, FILE *snapshot)
 {
     struct report report = {0};
-    struct ini *ini = ini_load_with(file, optional, (struct snapshot){snapshot, false}, &report);
-    bool ok = ini;
-    ini_destroy(ini);
+    struct ini_layers *layers =
+        layers_load(file, optional, (struct snapshot){snapshot, false}, &report);
+    bool ok = layers;
+    layers_destroy(layers);
     report_finish(&report);
     return ok;
+}
+
+/* Fills a config in from its layers, which are NULL without memory. On failure it destroys it. */
+static struct config *build_from_layers(struct config *config, const struct config_source *source)
+{
+    struct section overrides = section_of_settings(source->overrides, source->override_count, NULL);
+    struct build build = {config, source, &overrides, calloc(overrides.count + 1, sizeof(bool))};
+    bool built = config->layers && overrides.entries && build.refused &&
+                 (config->ini = layers_merge(config->layers, source, &config->report)) &&
+                 transitions_build(&build) && scenes_build(&build) && playlists_build(&build) &&
+                 schedules_build(&build) && displays_build(&build) && web_playlists_build(&build) &&
+                 daemon_build(&build) && transitions_override(&build) && input_build(&build);
+    free(overrides.entries);
+    free(build.refused);
+    if (built) {
+        config->loaded_at = clock_now();
+        return config;
+    }
+    config_destroy(config);
+    return NULL;
 }
 
 struct config *config_load(const struct config_source *source)
@@ -81,23 +104,21 @@ struct config *config_load(const struct config_source *source)
 struct config *config_load_snapshot(const struct config_source *source, FILE *snapshot)
 {
     struct snapshot replay = {snapshot, snapshot != NULL};
-    struct section overrides = section_of_settings(source->overrides, source->override_count, NULL);
     struct config *config = calloc(1, sizeof(*config));
-    struct build build = {config, source, &overrides, calloc(overrides.count + 1, sizeof(bool))};
-    bool built = config && overrides.entries && build.refused &&
-                 (config->ini = ini_load_with(source->file, source->file_optional, replay,
-                                              &config->report)) &&
-                 transitions_build(&build) && scenes_build(&build) && playlists_build(&build) &&
-                 schedules_build(&build) && displays_build(&build) && daemon_build(&build) &&
-                 transitions_override(&build) && input_build(&build);
-    free(overrides.entries);
-    free(build.refused);
-    if (built) {
-        config->loaded_at = clock_now();
-        return config;
-    }
-    config_destroy(config);
-    return NULL;
+    if (!config)
+        return NULL;
+    config->layers = layers_load(source->file, source->file_optional, replay, &config->report);
+    return build_from_layers(config, source);
+}
+
+struct config *config_try_web_ini(const struct config *config, const struct config_source *source,
+                                  const char *text)
+{
+    struct config *trial = calloc(1, sizeof(*trial));
+    if (!trial)
+        return NULL;
+    trial->layers = layers_try(config->layers, text, &trial->report);
+    return build_from_layers(trial, source);
 }
 
 void config_destroy(struct config *config)
@@ -122,6 +143,7 @@ void config_destroy(struct config *config)
     input_finish(&config->input);
     transitions_destroy(config->transitions);
     ini_destroy(config->ini);
+    layers_destroy(config->layers);
     report_finish(&config->report);
     free(config);
 }

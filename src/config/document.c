@@ -23,6 +23,7 @@ struct reader {
     struct ini *ini;
     struct report *report;
     struct snapshot snapshot;
+    const char *passed_over;
     size_t bytes, files;
     bool out_of_memory;
 };
@@ -133,14 +134,8 @@ static void add_file(struct reader *reader, const char *path, bool optional,
 /* Escapes the ini file's own folder, so that glob() takes its name literally. */
 static char *include_pattern(const struct entry *include)
 {
-    const char *folder = include->origin.folder;
-    char *escaped = calloc(strlen(folder) + 1, 2);
-    if (!escaped)
-        return NULL;
-    for (char *to = escaped; *folder; *to++ = *folder++)
-        if (strchr("*?[\\", *folder))
-            *to++ = '\\';
-    char *pattern = path_absolute(escaped, include->value);
+    char *escaped = text_escape_glob(include->origin.folder);
+    char *pattern = escaped ? path_absolute(escaped, include->value) : NULL;
     free(escaped);
     return pattern;
 }
@@ -159,7 +154,8 @@ static void add_match(struct reader *reader, const char *match, const struct ent
     size_t length = strlen(path);
     transfer(reader, &length, sizeof(length));
     transfer(reader, path, length);
-    add_file(reader, path, false, include);
+    if (!reader->passed_over || strcmp(path, reader->passed_over) != 0)
+        add_file(reader, path, false, include);
 }
 
 static void follow_include(struct reader *reader, const struct entry *include)
@@ -192,18 +188,18 @@ static void follow_include(struct reader *reader, const struct entry *include)
 
 struct ini *ini_load(const char *path, bool optional, struct report *report)
 {
-    return ini_load_with(path, optional, (struct snapshot){0}, report);
+    return ini_load_with(path, &(struct ini_reading){.optional = optional}, report);
 }
 
-struct ini *ini_load_with(const char *path, bool optional, struct snapshot snapshot,
+struct ini *ini_load_with(const char *path, const struct ini_reading *reading,
                           struct report *report)
 {
     struct ini *ini = calloc(1, sizeof(*ini));
     if (!ini || !path)
         return ini;
-    struct reader reader = {.ini = ini, .report = report, .snapshot = snapshot};
-    add_file(&reader, path, optional, NULL);
-    for (size_t i = 0; i < ini->count; i++) {
+    struct reader reader = {ini, report, reading->snapshot, .passed_over = reading->passed_over};
+    add_file(&reader, path, reading->optional, NULL);
+    for (size_t i = 0; !reading->alone && i < ini->count; i++) {
         const struct section section = ini->sections[i]; /* the array moves as it grows */
         for (size_t j = 0; section.kind == SECTION_DAEMON && j < section.count; j++) {
             const struct entry *entry = &section.entries[j];

@@ -42,6 +42,7 @@ bool playlists_build(struct build *build);
 bool stand_ins_build(const struct config *config, struct playlist *playlist);
 bool schedules_build(struct build *build);
 bool displays_build(struct build *build);
+bool web_playlists_build(struct build *build);
 bool daemon_build(struct build *build);
 /* After them: the transition keys among the overrides, on what the playlists use. */
 bool transitions_override(struct build *build);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "layers.h"
 #include "parts.h"
 #include "transition_keys.h"
 
@@ -257,6 +258,50 @@ bool playlists_build(struct build *build)
     for (size_t i = 0; built && i < config->playlist_count; i++)
         built = stand_ins_build(config, &config->playlists[i]);
     return built;
+}
+
+/* Whether `path` lies inside a folder that the playlist names. */
+static bool plays_below(const struct playlist *playlist, const char *path)
+{
+    for (size_t i = 0; i < playlist->source_count; i++) {
+        const char *folder = playlist->sources[i].scene ? NULL : playlist->sources[i].path;
+        size_t length = folder ? strlen(folder) : 0;
+        while (length && folder[length - 1] == '/')
+            length--;
+        if (length && strncmp(path, folder, length) == 0 && path[length] == '/' && path[length + 1])
+            return true;
+    }
+    return false;
+}
+
+/* Leaves the folders of `other` out of `playlist`, where they are its subfolders. */
+static bool leave_out(struct playlist *playlist, const struct playlist *other)
+{
+    struct error error;
+    bool ok = true;
+    for (size_t i = 0; ok && i < other->source_count; i++) {
+        if (other->sources[i].scene || !plays_below(playlist, other->sources[i].path))
+            continue;
+        char *glob = text_escape_glob(other->sources[i].path);
+        ok = glob && add_exclude(&playlist->rules, glob, &error);
+        free(glob);
+    }
+    return ok;
+}
+
+/* A subfolder that lumad-web.ini makes a playlist no longer plays in the default playlist. */
+bool web_playlists_build(struct build *build)
+{
+    struct config *config = build->config;
+    struct playlist *usual = &config->playlists[config->displays[0].playlist - config->playlists];
+    for (size_t i = 0; i < config->playlist_count; i++) {
+        const struct playlist *other = &config->playlists[i];
+        if (ini_section(config->layers->web, SECTION_PLAYLIST, other->name) && other != usual &&
+            !ini_section(config->layers->fixed, SECTION_PLAYLIST, other->name) &&
+            !leave_out(usual, other))
+            return false;
+    }
+    return true;
 }
 
 const struct playlist *config_playlist(const struct config *config, const char *name)

@@ -122,7 +122,7 @@ const struct synonym *synonym_next(const char *typed, const struct synonym *prev
     return NULL;
 }
 
-static bool stands_for(const char *typed, const char *key)
+bool synonym_stands_for(const char *typed, const char *key)
 {
     for (size_t i = 0; i < COUNT_OF(synonyms) && !synonyms[i].advice; i++)
         if (name_equal(synonyms[i].typed, typed) && name_equal(synonyms[i].key, key))
@@ -134,7 +134,7 @@ const char *section_value(const struct section *section, const char *key)
 {
     for (size_t back = 1; back <= MIN_OF(section->count, SEARCH_LIMIT); back++) {
         const struct entry *entry = &section->entries[section->count - back];
-        if (stands_for(entry->key, key))
+        if (synonym_stands_for(entry->key, key))
             return entry->value;
     }
     return NULL;

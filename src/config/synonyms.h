@@ -12,5 +12,8 @@ struct synonym {
 /* The first row for `typed` that comes after `previous`, which may be NULL. NULL at the end. */
 const struct synonym *synonym_next(const char *typed, const struct synonym *previous);
 
+/* Whether `typed` is `key`, or a word that is taken for it. */
+bool synonym_stands_for(const char *typed, const char *key);
+
 /* The value that the section last gives to `key`, under any of its names, or NULL. */
 const char *section_value(const struct section *section, const char *key);

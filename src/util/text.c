@@ -105,6 +105,15 @@ char *path_absolute(const char *folder, const char *path)
     return whole;
 }
 
+char *text_escape_glob(const char *text)
+{
+    char *escaped = calloc(strlen(text) + 1, 2);
+    for (char *to = escaped; to && *text; *to++ = *text++)
+        if (strchr("*?[\\", *text))
+            *to++ = '\\';
+    return escaped;
+}
+
 const char *text_skip_spaces(const char *text)
 {
     for (;;) {

@@ -37,6 +37,11 @@ and _@docdir@/configuration.md_ explains them.
 \[schedule _NAME_]
 	*playlist* or *power*, and the calendar keys.
 
+\[overlay _NAME_]
+	Lies above the slides: one of *image*, *clock*, *text* and *text-file*; then
+	*scroll*, *position*, *size*, *margin*, *opacity*, *background*, *font*,
+	*text-color*, *text-align*, *display*, and the calendar keys.
+
 \[transition _NAME_]
 	The transition keys.
 
@@ -49,7 +54,7 @@ and _@docdir@/configuration.md_ explains them.
 
 *hold*, *transition*, *fit*, *motion*, *motion-amount*, *background*, *caption*,
 *caption-position*, *font*, *text-color*, *text-align*, *text-position*,
-*sound*, *volume*
+*sound*, *volume*, *overlays*
 
 # CALENDAR KEYS
 

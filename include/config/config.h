@@ -84,6 +84,8 @@ struct config {
     struct scene *scenes;
     struct schedule *schedules;
     size_t display_count, playlist_count, scene_count, schedule_count;
+    struct overlay_config *overlays; /* the lowest first; see config/overlay.h */
+    size_t overlay_count;
     struct input_config input;
     struct transition_library *transitions;
     struct report report;

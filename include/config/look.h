@@ -29,6 +29,7 @@ struct look {
     enum text_align text_align;
     enum text_position text_position, caption_position;
     char *font, *caption;
+    bool overlays;
     bool sound;
     float volume; /* from 0 to 1 */
 };

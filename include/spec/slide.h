@@ -28,6 +28,8 @@ struct slide_spec {
     enum slide_motion motion; /* of a still picture */
     float motion_amount;      /* 0.1 zooms by 10%; 0 stands for the default */
 
+    bool hides_overlays;
+
     bool sound;        /* a video's is played */
     float attenuation; /* 1 less the volume, so that a zeroed spec has the full one */
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "config/overlay.h"
 #include "config/snapshot.h"
 #include "config/web_ini.h"
 #include "layers.h"
@@ -83,9 +84,10 @@ static struct config *build_from_layers(struct config *config, const struct conf
     struct build build = {config, source, &overrides, calloc(overrides.count + 1, sizeof(bool))};
     bool built = config->layers && overrides.entries && build.refused &&
                  (config->ini = layers_merge(config->layers, source, &config->report)) &&
-                 transitions_build(&build) && scenes_build(&build) && playlists_build(&build) &&
-                 schedules_build(&build) && displays_build(&build) && web_playlists_build(&build) &&
-                 daemon_build(&build) && transitions_override(&build) && input_build(&build);
+                 transitions_build(&build) && scenes_build(&build) && overlays_build(&build) &&
+                 playlists_build(&build) && schedules_build(&build) && displays_build(&build) &&
+                 web_playlists_build(&build) && daemon_build(&build) &&
+                 transitions_override(&build) && input_build(&build);
     free(overrides.entries);
     free(build.refused);
     if (built) {
@@ -136,6 +138,9 @@ void config_destroy(struct config *config)
         scene_finish(&config->scenes[i]);
     for (size_t i = 0; i < config->schedule_count; i++)
         free(config->schedules[i].name);
+    for (size_t i = 0; i < config->overlay_count; i++)
+        overlay_finish(&config->overlays[i]);
+    free(config->overlays);
     free(config->displays);
     free(config->playlists);
     free(config->scenes);

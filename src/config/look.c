@@ -93,6 +93,7 @@ enum {
     TEXT_POSITION,
     SOUND,
     VOLUME,
+    OVERLAYS,
 };
 
 #define AT(field) offsetof(struct look, field)
@@ -124,6 +125,7 @@ static const struct key keys[] = {
                        "where the text stands", WORDS("middle", "top", "bottom")},
     [SOUND] = {"sound", &key_bool, AT(sound), "no", .help = "play a video's sound"},
     [VOLUME] = {"volume", &key_volume, AT(volume), "100%", .help = "of a video's sound"},
+    [OVERLAYS] = {"overlays", &key_bool, AT(overlays), "yes", .help = "show them over the slide"},
 };
 
 const struct key_table look_table = {keys, COUNT_OF(keys)};
@@ -216,6 +218,8 @@ void look_apply(const struct look *look, struct slide_spec *slide, usec_t *hold)
         slide->text_align = look->text_align;
     if (has(look, TEXT_POSITION))
         slide->text_position = look->text_position;
+    if (has(look, OVERLAYS))
+        slide->hides_overlays = !look->overlays;
     if (has(look, SOUND))
         slide->sound = look->sound;
     if (has(look, VOLUME))

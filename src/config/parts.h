@@ -13,7 +13,7 @@ struct build {
 };
 
 extern const struct key_table look_table, calendar_table, daemon_table, display_table,
-    playlist_table, scene_table, action_table;
+    playlist_table, scene_table, overlay_table, action_table;
 
 /* Applies a section to the bindings, with the config's report. */
 bool build_apply(struct build *build, const struct section *section, struct table_binding *bindings,
@@ -38,6 +38,7 @@ extern const struct key_type key_playlist;
 /* In this order, since each refers to those before it. */
 bool transitions_build(struct build *build);
 bool scenes_build(struct build *build);
+bool overlays_build(struct build *build);
 bool playlists_build(struct build *build);
 bool stand_ins_build(const struct config *config, struct playlist *playlist);
 bool schedules_build(struct build *build);
@@ -51,6 +52,7 @@ bool input_build(struct build *build);
 
 void transitions_destroy(struct transition_library *library);
 void input_finish(struct input_config *input);
+void overlay_finish(struct overlay_config *overlay);
 void scene_finish(struct scene *scene);
 void stand_ins_finish(struct playlist *playlist);
 void playlist_finish(struct playlist *playlist);

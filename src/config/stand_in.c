@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/overlay.h"
 #include "parts.h"
 
 /* Takes `path`, which is NULL when out of memory. */
@@ -70,6 +71,10 @@ bool stand_ins_build(const struct config *config, struct playlist *playlist)
             ok = add_image(&playlist->rules, NULL, strdup(playlist->sources[i].path));
     for (size_t i = 0; ok && i < config->ini->count; i++)
         ok = hide_if_left_out(playlist, &config->ini->sections[i]);
+    /* A logo that lies among the slides is none of them. */
+    for (size_t i = 0; ok && i < config->overlay_count; i++)
+        if (overlay_path(&config->overlays[i]))
+            ok = add_image(&playlist->rules, NULL, strdup(overlay_path(&config->overlays[i])));
     return ok;
 }
 

@@ -55,6 +55,7 @@ static const struct synonym synonyms[] = {
     {"scene", "slide", SLIDE},
     {"source", "slide", SLIDE},
     {"slides", "slide", SLIDE},
+    {"file", "text-file", "`image` names a picture, and `text-file` a file with words"},
     {"file", "image", IMAGE},
     {"path", "image", IMAGE},
     {"picture", "image", IMAGE},
@@ -95,6 +96,8 @@ static const struct synonym synonyms[] = {
     {"repeat", "order", LOOP},
     {"orientation", "rotate", "`rotate = 90` or 270 is for a screen that stands upright"},
     {"output", "connector", "`connector` names one, such as HDMI-A-1"},
+    {"width", "size", "`size` gives its height, and the width follows from that"},
+    {"height", "size", "`size` gives its height"},
     {"width", "mode", MODE},
     {"height", "mode", MODE},
     {"size", "mode", MODE},
@@ -111,6 +114,11 @@ static const struct synonym synonyms[] = {
      "the password goes in a file of its own, which `password-file` names"},
     {"ssl", "tls", "`tls` says whether to encrypt"},
     {"topic", "prefix", "the topics follow from `prefix` and `name`"},
+    {"speed", "scroll", "`scroll` gives a ticker's speed, in pixels a second"},
+    {"ticker", "scroll", "`scroll = 120` makes a ticker of `text` or `text-file`"},
+    {"format", "clock", "`clock` gives the format, such as %H:%M"},
+    {"alpha", "opacity", "`opacity = 80%` lets what is behind it show"},
+    {"transparency", "opacity", "`opacity = 80%` lets what is behind it show"},
     {"screen", "power", "`power = off` switches the screen off"},
 };
 

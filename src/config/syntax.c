@@ -17,6 +17,7 @@ static const struct {
     [SECTION_DAEMON] = {"daemon", "", false},
     [SECTION_DISPLAY] = {"display", "", true},
     [SECTION_INPUT] = {"input", "", false},
+    [SECTION_OVERLAY] = {"overlay", NULL, true},
     [SECTION_PLAYLIST] = {"playlist", "main", true},
     [SECTION_SCENE] = {"scene", NULL, true},
     [SECTION_SCHEDULE] = {"schedule", NULL, true},

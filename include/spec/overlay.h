@@ -1,0 +1,42 @@
+/* How an overlay looks, and where it lies. Pointer-free and zeroed first. */
+#pragma once
+
+#include "spec/slide.h"
+
+enum overlay_kind { OVERLAY_IMAGE, OVERLAY_CLOCK, OVERLAY_TEXT };
+
+/* Row by row, so that `% 3` is the column and `/ 3` the row. */
+enum anchor {
+    ANCHOR_TOP_LEFT,
+    ANCHOR_TOP,
+    ANCHOR_TOP_RIGHT,
+    ANCHOR_LEFT,
+    ANCHOR_CENTER,
+    ANCHOR_RIGHT,
+    ANCHOR_BOTTOM_LEFT,
+    ANCHOR_BOTTOM,
+    ANCHOR_BOTTOM_RIGHT,
+};
+
+/* Pixels, or percent of the screen's height. */
+struct length {
+    float value;
+    bool is_percent;
+};
+
+struct overlay_style {
+    enum overlay_kind kind;
+    enum anchor position;
+    struct length size; /* its height; 0 to leave that to the font, or to the default */
+    struct length margin;
+    float opacity; /* from 0 to 1 */
+    float scroll;  /* pixels a second, for a ticker; else 0 */
+
+    bool has_background; /* else words get a plate that sets them off, and an image gets none */
+    uint32_t background; /* 0xaarrggbb, not premultiplied */
+
+    char font[128];      /* a pango description */
+    bool has_text_color; /* else black or white, whichever reads on the background */
+    uint32_t text_color;
+    enum text_align text_align;
+};

@@ -15,7 +15,7 @@ image_sources = files(
 image_libraries = [libpng, dependency('libjpeg'), dependency('libexif'), dependency('lcms2', version: '>= 2.14')]
 
 pangocairo = dependency('pangocairo', required: get_option('text'), include_type: 'system')
-image_sources += files(pangocairo.found() ? 'text.c' : 'text_none.c')
+image_sources += pangocairo.found() ? files('text.c', 'typeset.c') : files('text_none.c')
 image_libraries += pangocairo
 
 # The per-pixel loops rely on inlining and vectorising, which -O2 mostly leaves undone.

@@ -3,19 +3,31 @@
 
 #include "pixel/blend.h"
 
-#define OVERLAY_LIMIT 8
+#define OVERLAY_LIMIT 16
+
+/* An overlay's frame is placed in steps of which this many make a pixel. */
+#define OVERLAY_SUBPIXELS 64
 
 /*
- * A picture that covers `rect`, which may reach beyond the screen. A frame has the size of `rect`,
- * and is ARGB with premultiplied alpha. A colour is opaque.
+ * A window on the panel, filled with `band`, in which a picture lies. Colours are ARGB with
+ * premultiplied alpha.
+ *
+ * A frame may have any size. It is clear beyond its edges, and is cut off at the window's, so a
+ * ticker is one long frame whose `x` or `y` changes. A plain colour is opaque, and fills the
+ * window. The picture is never a video.
  */
 struct overlay {
     struct picture picture;
-    struct rect rect;
+    struct rect rect; /* the window, which may reach beyond the screen */
+    uint32_t band;    /* 0 for none */
+
+    /* From the window's corner to the frame's, in subpixels. Only one may be between two pixels. */
+    int x, y;
 };
 
 struct layers {
     struct blend base;
     size_t overlay_count;
     struct overlay overlays[OVERLAY_LIMIT]; /* the lowest first */
+    uint8_t dim; /* the opacity of a black veil over all of it; 0 costs nothing */
 };

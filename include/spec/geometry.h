@@ -1,6 +1,7 @@
 /* Sizes, rectangles, and which part of the picture a panel shows. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The longest side of a screen or a video wall. */
@@ -17,6 +18,31 @@ struct point {
 struct rect {
     int x, y, width, height;
 };
+
+static inline bool rect_is_empty(struct rect rect)
+{
+    return rect.width <= 0 || rect.height <= 0;
+}
+
+/* It is empty where they do not meet. */
+static inline struct rect rect_intersection(struct rect a, struct rect b)
+{
+    int x = a.x > b.x ? a.x : b.x, y = a.y > b.y ? a.y : b.y;
+    int right = a.x + a.width < b.x + b.width ? a.x + a.width : b.x + b.width;
+    int bottom = a.y + a.height < b.y + b.height ? a.y + a.height : b.y + b.height;
+    return (struct rect){x, y, right - x, bottom - y};
+}
+
+static inline bool rects_meet(struct rect a, struct rect b)
+{
+    return !rect_is_empty(rect_intersection(a, b));
+}
+
+static inline bool rect_contains(struct rect outer, struct rect inner)
+{
+    struct rect shared = rect_intersection(outer, inner);
+    return shared.width == inner.width && shared.height == inner.height;
+}
 
 /* A rectangle whose edges may lie between pixels. */
 struct area {

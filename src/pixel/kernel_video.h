@@ -60,17 +60,6 @@ static inline uint32_t yuv_pixel(const struct yuv_factors *f, int y, int u, int 
            yuv_channel(luma + blue);
 }
 
-/* Porter and Duff's "over", for a premultiplied `above` and an opaque `below`. */
-static inline uint32_t pixel_over(uint32_t above, uint32_t below)
-{
-    uint32_t transparency = 255 - (above >> 24), result = 0xff000000U;
-    for (int shift = 0; shift < 24; shift += 8) {
-        uint32_t sum = (above >> shift & 255) + ((below >> shift & 255) * transparency + 127) / 255;
-        result |= MIN_OF(sum, 255) << shift;
-    }
-    return result;
-}
-
 /* The rows of one plane. */
 struct samples {
     const uint8_t *bytes;
@@ -115,7 +104,10 @@ struct lines {
 /* The stride, in bytes, of the lines that scale_pixels() reads. */
 #define PIXEL_LINE (SOURCE_LINE * sizeof(uint32_t))
 
-/* No pointer needs any alignment, no count is 0, and only over() reads its target. */
+struct over_job;
+typedef void over_kernel(const struct over_job *job);
+
+/* No pointer needs any alignment, no count is 0, and no target is read. */
 struct video_kernels {
     /* Between a row and the one a stride further. It may round `count` up to a multiple of 32. */
     void (*lerp_rows)(const struct samples *from, unsigned weight, uint8_t *to, int count);
@@ -134,8 +126,7 @@ struct video_kernels {
     void (*convert)(const struct yuv_factors *factors, const struct samples planes[3],
                     const struct tile_target *to, int width);
 
-    /* pixel_over(), for a multiple of eight pixels. */
-    void (*over)(const uint32_t *above, uint32_t *below, int count);
+    over_kernel *over; /* see kernel_over.h */
 };
 
 extern const struct video_kernels video_kernels_c, video_kernels_sse2, video_kernels_avx2,

@@ -229,28 +229,6 @@ ALWAYS_INLINE void convert_tile(const struct yuv_factors *f, const struct sample
     convert_row(f, &chroma, y->bytes + y->stride, to->bytes + to->pitch, to->stream);
 }
 
-/* The high product with 257 divides by 255, and rounds as pixel_over() does. */
-ALWAYS_INLINE __m256i dim(__m256i channels, __m256i transparency)
-{
-    return _mm256_mulhi_epu16(
-        _mm256_add_epi16(_mm256_mullo_epi16(channels, transparency), splat(128)), splat(257));
-}
-
-static void kernel_over(const uint32_t *above, uint32_t *below, int count)
-{
-    for (int x = 0; x < count; x += 8) {
-        __m256i top = load(above + x), bottom = load(below + x);
-        __m256i alpha = _mm256_srli_epi32(top, 24);
-        __m256i transparency =
-            _mm256_xor_si256(_mm256_or_si256(alpha, _mm256_slli_epi32(alpha, 16)), splat(255));
-        __m256i even = dim(_mm256_and_si256(bottom, splat(255)), transparency);
-        __m256i odd = dim(_mm256_srli_epi16(bottom, 8), transparency);
-        __m256i sum = _mm256_adds_epu8(top, _mm256_or_si256(even, _mm256_slli_epi16(odd, 8)));
-        _mm256_storeu_si256((void *)(below + x),
-                            _mm256_or_si256(sum, _mm256_set1_epi32((int)0xff000000U)));
-    }
-}
-
 #include "kernel_video_loop.h"
 
-const struct video_kernels video_kernels_avx2 = VIDEO_KERNELS;
+const struct video_kernels video_kernels_avx2 = {VIDEO_KERNELS, kernel_over_avx2};

@@ -1,5 +1,5 @@
 /* The reference kernels for video, which run on any CPU. */
-#include "kernel_video.h"
+#include "kernel_over.h"
 
 #include <string.h>
 
@@ -58,11 +58,5 @@ static void kernel_convert(const struct yuv_factors *factors, const struct sampl
     }
 }
 
-static void kernel_over(const uint32_t *above, uint32_t *below, int count)
-{
-    for (int x = 0; x < count; x++)
-        below[x] = pixel_over(above[x], below[x]);
-}
-
 const struct video_kernels video_kernels_c = {kernel_lerp_rows, kernel_scale_samples,
-                                              kernel_scale_pixels, kernel_convert, kernel_over};
+                                              kernel_scale_pixels, kernel_convert, kernel_over_c};

@@ -1,9 +1,11 @@
 /*
  * The loop that the instruction sets share. A kernel file first defines convert_tile(), which
- * converts two rows of one tile, and its other kernels. It then includes this, and gives its table
- * the value VIDEO_KERNELS.
+ * converts two rows of one tile, and its other kernels. It then includes this, and starts its
+ * table with VIDEO_KERNELS.
  */
 #pragma once
+
+#include "kernel_over.h"
 
 static void kernel_convert(const struct yuv_factors *factors, const struct samples planes[3],
                            const struct tile_target *to, int width)
@@ -30,7 +32,4 @@ static void kernel_convert(const struct yuv_factors *factors, const struct sampl
     }
 }
 
-#define VIDEO_KERNELS                                                                            \
-    {                                                                                            \
-        kernel_lerp_rows, kernel_scale_samples, kernel_scale_pixels, kernel_convert, kernel_over \
-    }
+#define VIDEO_KERNELS kernel_lerp_rows, kernel_scale_samples, kernel_scale_pixels, kernel_convert

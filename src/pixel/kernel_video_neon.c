@@ -152,22 +152,6 @@ ALWAYS_INLINE void convert_tile(const struct yuv_factors *f, const struct sample
 }
 #endif
 
-static void kernel_over(const uint32_t *above, uint32_t *below, int count)
-{
-    for (int x = 0; x < count; x += 8) {
-        uint8x8x4_t top = vld4_u8((const uint8_t *)(above + x));
-        uint8x8x4_t pixels = vld4_u8((const uint8_t *)(below + x));
-#pragma GCC unroll 3
-        for (int i = 0; i < 3; i++) {
-            /* Adding a 256th of the product turns the rounding shift into a division by 255. */
-            uint16x8_t product = vmull_u8(pixels.val[i], vmvn_u8(top.val[3]));
-            pixels.val[i] = vqadd_u8(top.val[i], vraddhn_u16(product, vrshrq_n_u16(product, 8)));
-        }
-        pixels.val[3] = vdup_n_u8(255);
-        vst4_u8((uint8_t *)(below + x), pixels);
-    }
-}
-
 #include "kernel_video_loop.h"
 
-const struct video_kernels video_kernels_neon = VIDEO_KERNELS;
+const struct video_kernels video_kernels_neon = {VIDEO_KERNELS, kernel_over_neon};

@@ -167,26 +167,6 @@ ALWAYS_INLINE void convert_tile(const struct yuv_factors *f, const struct sample
     }
 }
 
-/* The high product with 257 divides by 255, and rounds as pixel_over() does. */
-ALWAYS_INLINE __m128i dim(__m128i channels, __m128i transparency)
-{
-    return _mm_mulhi_epu16(_mm_add_epi16(_mm_mullo_epi16(channels, transparency), splat(128)),
-                           splat(257));
-}
-
-static void kernel_over(const uint32_t *above, uint32_t *below, int count)
-{
-    for (int x = 0; x < count; x += 4) {
-        __m128i top = load(above + x), bottom = load(below + x), alpha = _mm_srli_epi32(top, 24);
-        __m128i transparency =
-            _mm_xor_si128(_mm_or_si128(alpha, _mm_slli_epi32(alpha, 16)), splat(255));
-        __m128i even = dim(_mm_and_si128(bottom, splat(255)), transparency);
-        __m128i odd = dim(_mm_srli_epi16(bottom, 8), transparency);
-        __m128i sum = _mm_adds_epu8(top, _mm_or_si128(even, _mm_slli_epi16(odd, 8)));
-        _mm_storeu_si128((void *)(below + x), _mm_or_si128(sum, _mm_set1_epi32((int)0xff000000U)));
-    }
-}
-
 #include "kernel_video_loop.h"
 
-const struct video_kernels video_kernels_sse2 = VIDEO_KERNELS;
+const struct video_kernels video_kernels_sse2 = {VIDEO_KERNELS, kernel_over_sse2};

@@ -1,27 +1,295 @@
+/*
+ * A span is cut into runs of tiles that have the same sheets above them. Each sheet is one pass of
+ * the kernel over a run, through scratch memory, and the highest one's pass stores the result.
+ */
 #include "overlay.h"
 
-#include "kernel_video.h"
+#include <string.h>
 
 #define OPAQUE 0xff000000U
+#define SCRATCH_PITCH (SPAN_STRIDE * sizeof(uint32_t))
 
-uint64_t overlay_tiles(const struct layers *layers, struct tile_grid grid, int row, int group)
+/* lerp_rows() stays within its rows for multiples of this many pixels. */
+#define LERP_PIXELS 8
+
+_Static_assert(OVERLAY_SUBPIXELS == LERP_ONE, "a subpixel is a step of the weight");
+
+static struct sheet sheet_of(const struct overlay *overlay, struct rect screen)
 {
-    uint64_t tiles = 0;
-    for (size_t i = 0; i < layers->overlay_count; i++)
-        tiles |= tiles_touching(layers->overlays[i].rect, row, group);
-    return tiles & tile_grid_bits(grid, group);
+    const struct picture *picture = &overlay->picture;
+    struct rect window = rect_intersection(overlay->rect, screen);
+    if (!picture->frame.pixels)
+        return (struct sheet){.window = window, .band = picture->color | OPAQUE};
+
+    int left = -overlay->x, top = -overlay->y;
+    int across = left & (LERP_ONE - 1), down = across ? 0 : top & (LERP_ONE - 1);
+    struct sheet sheet = {
+        .band = overlay->band,
+        .x = overlay->rect.x - (left >> LERP_BITS),
+        .y = overlay->rect.y - (top >> LERP_BITS),
+        .weight = across + down,
+        .next_x = across > 0,
+        .next_y = down > 0,
+        .frame = picture->frame,
+        .id = picture->id,
+    };
+    struct rect reach = {sheet.x - sheet.next_x, sheet.y - sheet.next_y,
+                         sheet.frame.size.width + sheet.next_x,
+                         sheet.frame.size.height + sheet.next_y};
+    sheet.ink = rect_intersection(reach, window);
+    sheet.window = sheet.band ? window : sheet.ink;
+    return sheet;
 }
 
-void overlay_compose(const struct layers *layers, uint32_t *pixels, int count, int x, int y)
+void sheets_init(struct sheets *sheets, const struct layers *layers, struct size screen)
 {
-    for (size_t i = 0; i < layers->overlay_count; i++) {
-        const struct picture *picture = &layers->overlays[i].picture;
-        struct rect rect = layers->overlays[i].rect;
-        if (y < rect.y || y >= rect.y + rect.height)
+    struct rect whole = {0, 0, screen.width, screen.height};
+    sheets->count = sheets->overlay_count = layers->overlay_count;
+    sheets->dim = layers->dim;
+    for (size_t i = 0; i < layers->overlay_count; i++)
+        sheets->list[i] = sheet_of(&layers->overlays[i], whole);
+    if (layers->dim)
+        sheets->list[sheets->count++] =
+            (struct sheet){.window = whole, .band = (uint32_t)layers->dim << 24};
+}
+
+uint64_t sheets_tiles(const struct sheets *sheets, int row, int group)
+{
+    uint64_t tiles = 0;
+    for (size_t i = 0; i < sheets->count; i++)
+        tiles |= tiles_touching(sheets->list[i].window, row, group);
+    return tiles;
+}
+
+static void mark_rect(struct rect rect, struct size screen, uint64_t *tiles)
+{
+    if (rect_is_empty(rect))
+        return;
+    int groups = tile_grid_of(screen).groups;
+    int first = rect.y / TILE_HEIGHT, last = (rect.y + rect.height - 1) / TILE_HEIGHT;
+    for (int group = 0; group < groups; group++) {
+        uint64_t bits = tiles_touching(rect, first, group);
+        for (int row = first; row <= last; row++)
+            tiles[row * groups + group] |= bits;
+    }
+}
+
+static bool rect_same(struct rect a, struct rect b)
+{
+    return memcmp(&a, &b, sizeof(a)) == 0;
+}
+
+static bool ink_same(const struct sheet *a, const struct sheet *b)
+{
+    return a->id == b->id && a->id != 0 && rect_same(a->ink, b->ink) && a->x == b->x &&
+           a->y == b->y && a->weight == b->weight && a->next_x == b->next_x;
+}
+
+void sheets_mark_changes(const struct sheets *old, const struct sheets *new, struct size screen,
+                         uint64_t *tiles)
+{
+    static const struct sheet none;
+    if (old->dim != new->dim)
+        mark_rect((struct rect){0, 0, screen.width, screen.height}, screen, tiles);
+    for (size_t i = 0; i < MAX_OF(old->overlay_count, new->overlay_count); i++) {
+        const struct sheet *was = i < old->overlay_count ? &old->list[i] : &none;
+        const struct sheet *is = i < new->overlay_count ? &new->list[i] : &none;
+        if (was->band != is->band || (is->band && !rect_same(was->window, is->window))) {
+            mark_rect(was->window, screen, tiles);
+            mark_rect(is->window, screen, tiles);
+        } else if (!ink_same(was, is)) {
+            mark_rect(was->ink, screen, tiles);
+            mark_rect(is->ink, screen, tiles);
+        }
+    }
+}
+
+bool sheets_touch(const struct sheets *sheets, struct rect area)
+{
+    for (size_t i = 0; i < sheets->count; i++)
+        if (rects_meet(sheets->list[i].window, area))
+            return true;
+    return false;
+}
+
+bool sheets_hide(const struct sheets *sheets, struct rect area)
+{
+    for (size_t i = 0; i < sheets->count; i++)
+        if (sheets->list[i].band >= OPAQUE && rect_contains(sheets->list[i].window, area))
+            return true;
+    return false;
+}
+
+static uint32_t frame_pixel(const struct frame *frame, int x, int y)
+{
+    bool inside = x >= 0 && y >= 0 && x < frame->size.width && y < frame->size.height;
+    return inside ? frame_row(frame, y)[x] : 0;
+}
+
+/* What the sheet's frame gives the screen's pixel (x, y). */
+static uint32_t ink_pixel(const struct sheet *sheet, int x, int y)
+{
+    x -= sheet->x;
+    y -= sheet->y;
+    uint32_t a = frame_pixel(&sheet->frame, x, y), result = 0;
+    uint32_t b = frame_pixel(&sheet->frame, x + sheet->next_x, y + sheet->next_y);
+    for (int shift = 0; shift < 32; shift += 8)
+        result |= (uint32_t)sample_lerp(a >> shift & 255, b >> shift & 255, sheet->weight) << shift;
+    return result;
+}
+
+/* The frame from the screen's pixel (x, y) on, which must show one of its pixels. */
+static struct samples ink_at(const struct sheet *sheet, int x, int y)
+{
+    size_t pitch = sheet->frame.stride * sizeof(uint32_t);
+    return (struct samples){
+        (const uint8_t *)(frame_row(&sheet->frame, y - sheet->y) + x - sheet->x), pitch,
+        TILE_HEIGHT * pitch};
+}
+
+/* ink_pixel() for at least LERP_PIXELS of a row, none of which is mixed with the frame's outside.
+ */
+static void shift_pixels(const struct sheet *sheet, const struct video_kernels *kernels, int x,
+                         int y, int count, uint32_t *to)
+{
+    struct samples pair = ink_at(sheet, x, y);
+    pair.stride = sheet->next_x * sizeof(*to) + sheet->next_y * pair.stride;
+    int bulk = count / LERP_PIXELS * LERP_PIXELS, last = count - LERP_PIXELS;
+    kernels->lerp_rows(&pair, sheet->weight, (uint8_t *)to, bulk * (int)sizeof(*to));
+    if (bulk == count)
+        return;
+    pair.bytes += last * sizeof(*to);
+    kernels->lerp_rows(&pair, sheet->weight, (uint8_t *)(to + last), LERP_PIXELS * sizeof(*to));
+}
+
+/* The frame's pixels for a run, all of whose tiles it touches. `above` takes them if it must. */
+static struct samples ink_in(const struct sheet *sheet, const struct video_kernels *kernels,
+                             struct rect run, uint32_t *above)
+{
+    if (sheet->weight == 0 && rect_contains(sheet->ink, run))
+        return ink_at(sheet, run.x, run.y);
+
+    struct rect part = rect_intersection(sheet->ink, run);
+    struct rect inner = rect_intersection(
+        part, (struct rect){sheet->x, sheet->y, sheet->frame.size.width - sheet->next_x,
+                            sheet->frame.size.height - sheet->next_y});
+    for (int y = run.y; y < run.y + run.height; y++) {
+        uint32_t *row = above + (size_t)(y - run.y) * SPAN_STRIDE;
+        if (y < part.y || y >= part.y + part.height) {
+            memset(row, 0, run.width * sizeof(*row));
             continue;
-        const uint32_t *row = picture->frame.pixels ? frame_row(&picture->frame, y - rect.y) : NULL;
-        for (int at = MAX_OF(x, rect.x); at < MIN_OF(x + count, rect.x + rect.width); at++)
-            pixels[at - x] =
-                row ? pixel_over(row[at - rect.x], pixels[at - x]) : picture->color | OPAQUE;
+        }
+        memset(row, 0, TILE_WIDTH * sizeof(*row));
+        memset(row + run.width - TILE_WIDTH, 0, TILE_WIDTH * sizeof(*row));
+        int x = part.x;
+        if (inner.width >= LERP_PIXELS && y >= inner.y && y < inner.y + inner.height) {
+            for (; x < inner.x; x++)
+                row[x - run.x] = ink_pixel(sheet, x, y);
+            shift_pixels(sheet, kernels, x, y, inner.width, row + (x - run.x));
+            x += inner.width;
+        }
+        for (; x < part.x + part.width; x++)
+            row[x - run.x] = ink_pixel(sheet, x, y);
+    }
+    return (struct samples){(const uint8_t *)above, SCRATCH_PITCH, 0};
+}
+
+/* The band as a picture in `above`, for a run that it covers in part. */
+static struct samples band_in(const struct sheet *sheet, struct rect run, uint32_t *above)
+{
+    struct rect part = rect_intersection(sheet->window, run);
+    for (int y = run.y; y < run.y + run.height; y++) {
+        uint32_t *row = above + (size_t)(y - run.y) * SPAN_STRIDE;
+        memset(row, 0, run.width * sizeof(*row));
+        for (int x = 0; y >= part.y && y < part.y + part.height && x < part.width; x++)
+            row[part.x - run.x + x] = sheet->band;
+    }
+    return (struct samples){(const uint8_t *)above, SCRATCH_PITCH, 0};
+}
+
+/* The passes over one run. The latest is held back, until it is known whether it is the last. */
+struct passes {
+    const struct video_kernels *kernels;
+    struct tile_target between; /* where all but the last one store */
+    struct over_job job;
+};
+
+/* Carries out the pass that is held back, so that the next one starts from its result. */
+static void finish_pass(struct passes *passes)
+{
+    struct over_job *job = &passes->job;
+    job->to = passes->between;
+    passes->kernels->over(job);
+    job->below = (struct samples){job->to.bytes, job->to.pitch, 0};
+    job->above.bytes = NULL;
+    job->band = 0;
+}
+
+static void add_sheet(struct passes *passes, const struct sheet *sheet, struct rect run,
+                      uint32_t *above)
+{
+    struct over_job *job = &passes->job;
+    if (sheet->band && (job->band || job->above.bytes))
+        finish_pass(passes);
+    if (sheet->band && rect_contains(sheet->window, run))
+        job->band = sheet->band;
+    else if (sheet->band)
+        job->above = band_in(sheet, run, above);
+
+    if (!rects_meet(sheet->ink, run))
+        return;
+    if (job->above.bytes)
+        finish_pass(passes);
+    job->above = ink_in(sheet, passes->kernels, run, above);
+}
+
+/* Ends the run at the tiles' boundary `x`, if that lies within it. */
+static void cut_run(struct rect *run, int x)
+{
+    if (x > run->x && x < run->x + run->width)
+        run->width = x - run->x;
+}
+
+/* The first tiles of `area` in which no band has an edge or all do, and which have the same ink. */
+static struct rect first_run(const struct sheets *sheets, struct rect area)
+{
+    const int down = ~(TILE_WIDTH - 1), up = TILE_WIDTH - 1;
+    for (const struct sheet *sheet = sheets->list; sheet < sheets->list + sheets->count; sheet++) {
+        struct rect window = sheet->window, ink = sheet->ink;
+        if (sheet->band && rects_meet(window, area)) {
+            cut_run(&area, window.x & down);
+            cut_run(&area, (window.x + up) & down);
+            cut_run(&area, (window.x + window.width) & down);
+            cut_run(&area, (window.x + window.width + up) & down);
+        }
+        if (rects_meet(ink, area)) {
+            cut_run(&area, ink.x & down);
+            cut_run(&area, (ink.x + ink.width + up) & down);
+        }
+    }
+    return area;
+}
+
+void sheets_draw(const struct sheets *sheets, const struct video_kernels *kernels,
+                 struct sheet_scratch *scratch, struct rect area, struct samples below,
+                 struct tile_target to)
+{
+    struct tile_target between = {(uint8_t *)scratch->pixels, SCRATCH_PITCH, false};
+    while (area.width > 0) {
+        struct rect run = first_run(sheets, area);
+        struct passes passes = {
+            kernels, between, {.below = below, .size = {run.width, run.height}}};
+        for (size_t i = 0; i < sheets->count; i++)
+            if (rects_meet(sheets->list[i].window, run))
+                add_sheet(&passes, &sheets->list[i], run, scratch->above);
+        passes.job.to = to;
+        kernels->over(&passes.job);
+
+        size_t bytes = run.width * sizeof(uint32_t);
+        below.bytes += bytes;
+        between.bytes += bytes;
+        to.bytes += bytes;
+        area.x += run.width;
+        area.width -= run.width;
     }
 }

@@ -43,6 +43,11 @@ static const uint32_t *pixel_at(const struct rows *rows, size_t x, int y)
     return rows->pixels + y * rows->stride + x;
 }
 
+static uint8_t *surface_at(const struct surface *surface, int x, int y)
+{
+    return surface->bytes + y * surface->pitch + (size_t)x * surface->format.bytes;
+}
+
 static pack_fn *pack_kernel(const struct kernels *kernels, struct pixel_format format)
 {
     for (enum packing packing = 0; packing < PACK_COUNT; packing++)
@@ -111,7 +116,7 @@ ALWAYS_INLINE struct strip strip_in(const struct painter *painter, const struct 
     struct strip strip = {
         .before = before,
         .after = pass->operation == OP_COPY ? before : rows_in(painter, &pass->after, span, 1),
-        .to = to->bytes + span.y * to->pitch + (size_t)span.x * to->format.bytes,
+        .to = surface_at(to, span.x, span.y),
         .pitch = to->pitch,
         .rows = MIN_OF(TILE_HEIGHT, to->size.height - span.y),
         .stream = painter->stream,
@@ -144,54 +149,118 @@ ALWAYS_INLINE void paint_columns(const struct painter *painter, const struct pas
     paint_whole_tiles(painter, pass->operation, &strip, span.y);
 }
 
-/* Puts the overlays on one row of one tile, and stores it. */
-static void finish_line(const struct painter *painter, uint32_t *line, int width, int x, int y)
+/* Lists the first tiles of a span in the workspace's columns, as a strip needs them. */
+static const uint16_t *first_columns(const struct painter *painter, int count)
 {
-    const struct surface *surface = painter->job->to;
-    uint8_t *to = surface->bytes + y * surface->pitch + (size_t)x * surface->format.bytes;
-    overlay_compose(painter->job->layers, line, width, x, y);
-    if (painter->native)
-        memcpy(to, line, width * sizeof(line[0]));
-    else
-        pack_pixels(surface->format, line, to, width, y);
+    uint16_t *columns = painter->workspace->columns;
+    for (int i = 0; i < count; i++)
+        columns[i] = i * TILE_WIDTH;
+    columns[count] = columns[count + 1] = 0;
+    return columns;
 }
 
-/*
- * Paints one tile without a kernel: a tile under an overlay, or the one that the screen's right
- * edge cuts short, where a kernel would run past the row. Each pixel is stored once, and none is
- * read back.
- */
-static void paint_tile_in_c(const struct painter *painter, const struct pass *pass, int x, int top)
+/* The workspace's span, in which pixels wait for the overlays or for another format. */
+static struct tile_target scratch_target(const struct painter *painter)
+{
+    return (struct tile_target){(uint8_t *)painter->workspace->sheets.pixels,
+                                SPAN_STRIDE * sizeof(uint32_t), false};
+}
+
+static struct rows scratch_rows(const struct painter *painter)
+{
+    return (struct rows){painter->workspace->sheets.pixels, SPAN_STRIDE};
+}
+
+static void draw_sheets(const struct painter *painter, struct rows below, int ahead,
+                        struct rect area, struct tile_target to)
+{
+    size_t pitch = below.stride * sizeof(uint32_t);
+    sheets_draw(painter->job->sheets, painter->job->kernels->video, &painter->workspace->sheets,
+                area, (struct samples){(const uint8_t *)below.pixels, pitch, ahead * pitch}, to);
+}
+
+/* Puts the overlays on whole tiles, no more than a span, and stores them. */
+static void finish_tiles(const struct painter *painter, struct rows below, int ahead,
+                         struct rect area)
+{
+    const struct surface *surface = painter->job->to;
+    struct tile_target to = {surface_at(surface, area.x, area.y), surface->pitch, painter->stream};
+    if (painter->native) {
+        draw_sheets(painter, below, ahead, area, to);
+        return;
+    }
+    draw_sheets(painter, below, ahead, area, scratch_target(painter));
+    struct strip strip = {
+        .before = scratch_rows(painter),
+        .to = to.bytes,
+        .pitch = to.pitch,
+        .columns = first_columns(painter, area.width / TILE_WIDTH),
+        .count = area.width / TILE_WIDTH,
+        .rows = area.height,
+    };
+    pack_strip(painter, &strip, area.y);
+}
+
+/* The same for the tile that the screen's right edge cuts short, which is in the scratch rows. */
+static void finish_cut_tile(const struct painter *painter, struct rect area)
+{
+    const struct surface *surface = painter->job->to;
+    struct rows rows = scratch_rows(painter);
+    if (painter->job->sheets->count > 0)
+        draw_sheets(painter, rows, 0, (struct rect){area.x, area.y, TILE_WIDTH, area.height},
+                    scratch_target(painter));
+    for (int row = 0; row < area.height; row++) {
+        uint8_t *to = surface_at(surface, area.x, area.y + row);
+        if (painter->native)
+            memcpy(to, pixel_at(&rows, 0, row), area.width * sizeof(uint32_t));
+        else
+            pack_pixels(surface->format, pixel_at(&rows, 0, row), to, area.width, area.y + row);
+    }
+}
+
+/* Blends that tile without a kernel, which would run past the end of the pictures' rows. */
+static void paint_cut_tile(const struct painter *painter, const struct pass *pass, int x, int top)
 {
     const struct paint_job *job = painter->job;
-    const struct surface *surface = job->to;
-    int width = MIN_OF(TILE_WIDTH, surface->size.width - x);
+    int width = job->to->size.width - x;
     struct strip strip = strip_in(painter, pass, (struct span){x, top, TILE_WIDTH});
     for (int row = 0; row < strip.rows; row++) {
         const uint32_t *before = pixel_at(&strip.before, 0, row);
         const uint32_t *after = pixel_at(&strip.after, 0, row);
         const uint16_t *mask = strip.mask ? strip.mask + row * strip.mask_stride : NULL;
-        uint32_t line[TILE_WIDTH];
+        uint32_t *line = painter->workspace->sheets.pixels + (size_t)row * SPAN_STRIDE;
         for (int i = 0; i < width; i++)
             line[i] =
                 recipe_pixel(job->recipe, pass->operation, before[i], after[i], mask ? mask[i] : 0);
-        finish_line(painter, line, width, x, top + row);
     }
+    finish_cut_tile(painter, (struct rect){x, top, width, strip.rows});
 }
 
-/* Paints those of a row's `tiles` that lie under an overlay, and takes them out of the set. */
-static void paint_covered_tiles(const struct painter *painter, const struct pass *pass,
-                                uint64_t *tiles, int row)
+/* Paints whole tiles that lie under an overlay. A still is read from where it is. */
+static void paint_covered_span(const struct painter *painter, const struct pass *pass,
+                               struct span span)
 {
-    for (int group = 0; group < painter->grid.groups; group++) {
-        uint64_t covered =
-            tiles[group] & overlay_tiles(painter->job->layers, painter->grid, row, group);
-        tiles[group] &= ~covered;
-        for (; covered; covered &= covered - 1)
-            paint_tile_in_c(painter, pass,
-                            (group * GROUP_TILES + __builtin_ctzll(covered)) * TILE_WIDTH,
-                            row * TILE_HEIGHT);
+    const struct paint_job *job = painter->job;
+    int rows_left = job->to->size.height - span.y;
+    struct rect area = {span.x, span.y, span.width, MIN_OF(TILE_HEIGHT, rows_left)};
+    if (sheets_hide(job->sheets, area)) {
+        finish_tiles(painter, scratch_rows(painter), 0, area);
+        return;
     }
+    struct strip strip = strip_in(painter, pass, span);
+    strip.ahead = MIN_OF(TILE_HEIGHT, rows_left - area.height);
+    if (pass->operation == OP_COPY) {
+        finish_tiles(painter, strip.before, pass->before.video ? 0 : strip.ahead, area);
+        return;
+    }
+    struct tile_target scratch = scratch_target(painter);
+    strip.to = scratch.bytes;
+    strip.pitch = scratch.pitch;
+    strip.stream = false;
+    strip.count = span.width / TILE_WIDTH;
+    strip.columns = first_columns(painter, strip.count);
+    job->kernels->blend[pass->operation](job->recipe, &strip);
+    finish_tiles(painter, scratch_rows(painter), 0, area);
 }
 
 ALWAYS_INLINE void paint_stills(const struct painter *painter, const struct pass *pass,
@@ -210,7 +279,7 @@ ALWAYS_INLINE void paint_stills(const struct painter *painter, const struct pass
     if (count > cut)
         paint_columns(painter, pass, (struct span){0, y, width}, count - cut);
     if (cut)
-        paint_tile_in_c(painter, pass, last, y);
+        paint_cut_tile(painter, pass, last, y);
 }
 
 /* Takes the first tiles that lie side by side out of a group's set, which is not empty. */
@@ -242,21 +311,23 @@ static uint64_t paint_bare_layers(const struct painter *painter, const struct vi
 }
 
 static void paint_spans(const struct painter *painter, const struct pass *pass, uint64_t tiles,
-                        int row, int group)
+                        int row, int group, bool covered)
 {
-    if (painter->native && pass->operation == OP_COPY)
+    if (painter->native && pass->operation == OP_COPY && !covered)
         tiles = paint_bare_layers(painter, pass->before.video, tiles, row, group);
     while (tiles) {
         struct span span = take_span(&tiles, row, group);
         bool cut = span.x + span.width > painter->job->to->size.width;
         int count = span.width / TILE_WIDTH - cut;
         span.width = count * TILE_WIDTH;
-        for (int i = 0; i < count; i++)
-            painter->workspace->columns[i] = i * TILE_WIDTH;
-        if (count > 0)
+        if (count > 0 && covered) {
+            paint_covered_span(painter, pass, span);
+        } else if (count > 0) {
+            first_columns(painter, count);
             paint_columns(painter, pass, span, count);
+        }
         if (cut)
-            paint_tile_in_c(painter, pass, span.x + span.width, span.y);
+            paint_cut_tile(painter, pass, span.x + span.width, span.y);
     }
 }
 
@@ -269,7 +340,23 @@ ALWAYS_INLINE void paint_pass(const struct painter *painter, const struct pass *
     }
     for (int group = 0; group < painter->grid.groups; group++)
         if (tiles[group])
-            paint_spans(painter, pass, tiles[group], row, group);
+            paint_spans(painter, pass, tiles[group], row, group, false);
+}
+
+/* Paints a row's `tiles` that lie under an overlay, and takes them out. Not 0 if any are left. */
+static uint64_t paint_covered_tiles(const struct painter *painter, const struct pass *pass,
+                                    uint64_t *tiles, int row)
+{
+    uint64_t any = 0;
+    for (int group = 0; group < painter->grid.groups; group++) {
+        uint64_t covered =
+            tiles[group] ? tiles[group] & sheets_tiles(painter->job->sheets, row, group) : 0;
+        if (covered)
+            paint_spans(painter, pass, covered, row, group, true);
+        tiles[group] &= ~covered;
+        any |= tiles[group];
+    }
+    return any;
 }
 
 static struct painter painter_of(const struct paint_job *job, struct workspace *workspace,
@@ -286,14 +373,6 @@ static struct painter painter_of(const struct paint_job *job, struct workspace *
     };
     painter.stream = painter.native && ((uintptr_t)to->bytes | to->pitch) % 64 == 0;
     return painter;
-}
-
-static bool is_covered(const struct painter *painter, int x, int y)
-{
-    int column = x / TILE_WIDTH;
-    uint64_t covered =
-        overlay_tiles(painter->job->layers, painter->grid, y / TILE_HEIGHT, column / GROUP_TILES);
-    return covered >> column % GROUP_TILES & 1;
 }
 
 /*
@@ -316,14 +395,14 @@ void paint_copy(const struct paint_job *job, struct workspace *workspace, struct
     struct strip strip = {
         .before = from,
         .after = from,
-        .to = surface->bytes + to.y * surface->pitch + (size_t)to.x * surface->format.bytes,
+        .to = surface_at(surface, to.x, to.y),
         .pitch = surface->pitch,
         .columns = workspace->columns,
         .rows = to.height,
         .ahead = ahead,
         .stream = painter.stream,
     };
-    bool overlaid = job->layers->overlay_count > 0;
+    bool overlaid = sheets_touch(job->sheets, to);
     if (painter.native && !overlaid && to.height == TILE_HEIGHT && to.width % TILE_WIDTH == 0 &&
         to.width < surface->size.width) {
         strip.count = to.width / TILE_WIDTH;
@@ -333,23 +412,23 @@ void paint_copy(const struct paint_job *job, struct workspace *workspace, struct
     strip.ahead = MIN_OF(ahead, 1);
     for (int x = 0; x < to.width; x += GROUP_TILES * TILE_WIDTH)
         prefetch_pages(surface, to.x + x, to.y + TILE_HEIGHT);
-    for (int x = 0; x < to.width; x += TILE_WIDTH) {
-        int width = MIN_OF(TILE_WIDTH, to.width - x);
-        if (width == TILE_WIDTH &&
-            !(overlaid && (is_covered(&painter, to.x + x, to.y) ||
-                           is_covered(&painter, to.x + x, to.y + to.height - 1)))) {
-            workspace->columns[strip.count++] = x;
-            continue;
-        }
-        for (int row = 0; row < to.height; row++) {
-            uint32_t line[TILE_WIDTH];
-            memcpy(line, pixel_at(&from, x, row), width * sizeof(line[0]));
-            finish_line(&painter, line, width, to.x + x, to.y + row);
-        }
+    int whole = to.width / TILE_WIDTH * TILE_WIDTH;
+    if (whole < to.width) {
+        for (int row = 0; row < to.height; row++)
+            memcpy(workspace->sheets.pixels + (size_t)row * SPAN_STRIDE,
+                   pixel_at(&from, whole, row), (to.width - whole) * sizeof(uint32_t));
+        finish_cut_tile(&painter, (struct rect){to.x + whole, to.y, to.width - whole, to.height});
     }
+    if (overlaid) {
+        for (int x = 0; x < whole; x += SPAN_LIMIT)
+            finish_tiles(&painter, (struct rows){pixel_at(&from, x, 0), from.stride}, ahead,
+                         (struct rect){to.x + x, to.y, MIN_OF(SPAN_LIMIT, whole - x), to.height});
+        return;
+    }
+    strip.count = whole / TILE_WIDTH;
     if (strip.count == 0)
         return;
-    workspace->columns[strip.count] = workspace->columns[strip.count + 1] = strip.columns[0];
+    first_columns(&painter, strip.count);
     paint_whole_tiles(&painter, OP_COPY, &strip, to.y);
 }
 
@@ -384,9 +463,9 @@ void paint_rows(const struct paint_job *job, struct workspace *workspace,
             any[1] |= tiles[1][group];
             any[2] |= tiles[2][group];
         }
-        /* No covered tile shows one picture alone, so they all belong to the first pass. */
-        if (job->layers->overlay_count > 0)
-            paint_covered_tiles(&painter, &passes[0], tiles[0], row);
+        for (size_t i = 0; job->sheets->count > 0 && i < COUNT_OF(passes); i++)
+            if (any[i])
+                any[i] = paint_covered_tiles(&painter, &passes[i], tiles[i], row);
         if (any[0] && !front_last)
             paint_pass(&painter, &passes[0], tiles[0], row);
         for (size_t i = 1; i < COUNT_OF(passes); i++)

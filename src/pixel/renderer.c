@@ -1,7 +1,7 @@
 /*
  * A buffer is remembered as two pictures and, for each, the tiles that show it alone. Nothing
  * about the mask or the progress is kept, so the record stays true whatever is drawn next.
- * A tile under an overlay shows neither picture alone, so the next frame in that buffer redraws it.
+ * Its overlays are remembered too, so a tile under one is redrawn only when either side changes.
  * Each frame of a video is a new picture, but the bars around it are kept.
  */
 #include "pixel/renderer.h"
@@ -17,6 +17,7 @@ struct record {
     struct surface surface;
     struct picture before, after; /* compared, never read: their pixels may be gone */
     struct tile_group *shows;
+    struct sheets *sheets; /* their pixels may be gone too */
     struct bars before_bars, after_bars;
 };
 
@@ -24,6 +25,7 @@ struct renderer {
     struct size size;
     struct record records[2]; /* the latest frame, then the other buffer's */
     struct tile_group *spare;
+    struct sheets sheets[3], *spare_sheets;
     uint64_t *tiles;
     uint64_t memory[];
 };
@@ -44,6 +46,9 @@ struct renderer *renderer_create(struct size size)
     renderer->spare = (struct tile_group *)(renderer->memory + groups);
     renderer->records[0].shows = renderer->spare + groups;
     renderer->records[1].shows = renderer->spare + 2 * groups;
+    renderer->spare_sheets = &renderer->sheets[0];
+    renderer->records[0].sheets = &renderer->sheets[1];
+    renderer->records[1].sheets = &renderer->sheets[2];
     return renderer;
 }
 
@@ -75,17 +80,6 @@ static void classify_tiles(const struct kernels *kernels, const struct recipe *r
             shows[at] = (struct tile_group){recipe->operation == OP_COPY ? UINT64_MAX : 0, 0};
         }
     }
-}
-
-static void exclude_covered_tiles(const struct layers *layers, struct tile_grid grid,
-                                  struct tile_group *shows)
-{
-    for (int row = 0, at = 0; row < grid.rows; row++)
-        for (int group = 0; group < grid.groups; group++, at++) {
-            uint64_t covered = overlay_tiles(layers, grid, row, group);
-            shows[at].before &= ~covered;
-            shows[at].after &= ~covered;
-        }
 }
 
 static uint64_t all_if_same(const struct picture *a, const struct picture *b)
@@ -134,6 +128,7 @@ static void compare(const struct record *old, const struct record *new, struct t
         }
     if (new->before_bars.exist || new->after_bars.exist)
         keep_bars(old, new, grid, differ);
+    sheets_mark_changes(old->sheets, new->sheets, new->surface.size, differ);
 }
 
 static int count_tiles(const uint64_t *tiles, struct tile_grid grid)
@@ -161,12 +156,12 @@ void renderer_draw(struct renderer *renderer, struct blender *blender, const str
         .before = recipe.before,
         .after = recipe.after,
         .shows = renderer->spare,
+        .sheets = renderer->spare_sheets,
         .before_bars = bars_of(recipe.before.video, renderer->size),
         .after_bars = bars_of(recipe.after.video, renderer->size),
     };
     classify_tiles(kernels, &recipe, grid, new.shows);
-    if (layers->overlay_count > 0)
-        exclude_covered_tiles(layers, grid, new.shows);
+    sheets_init(new.sheets, layers, renderer->size);
 
     compare(&renderer->records[0], &new, grid, renderer->tiles);
     damage_from_tiles(damage, renderer->tiles, renderer->size);
@@ -177,11 +172,13 @@ void renderer_draw(struct renderer *renderer, struct blender *blender, const str
     compare(old, &new, grid, renderer->tiles);
     int stale = count_tiles(renderer->tiles, grid);
     if (stale > 0)
-        blender_paint(blender,
-                      (struct paint_job){layers, &recipe, to, new.shows, .stale = renderer->tiles},
-                      stale);
+        blender_paint(
+            blender,
+            (struct paint_job){new.sheets, &recipe, to, new.shows, .stale = renderer->tiles},
+            stale);
 
     renderer->spare = old->shows;
+    renderer->spare_sheets = old->sheets;
     *old = renderer->records[0];
     renderer->records[0] = new;
 }

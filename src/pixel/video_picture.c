@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "kernel_over.h"
+
 void video_plan_init(struct video_plan *plan, const struct video_picture *picture,
                      const struct video_kernels *kernels)
 {
@@ -9,20 +11,6 @@ void video_plan_init(struct video_plan *plan, const struct video_picture *pictur
     plan->kernels = kernels;
     for (size_t i = 0; i < picture->layer_count; i++)
         layer_plan_init(&plan->layers[i], &picture->layers[i], kernels);
-}
-
-/* Its width or its height is 0 or less where they do not meet. */
-static struct rect intersection(struct rect a, struct rect b)
-{
-    int x = MAX_OF(a.x, b.x), y = MAX_OF(a.y, b.y);
-    return (struct rect){x, y, MIN_OF(a.x + a.width, b.x + b.width) - x,
-                         MIN_OF(a.y + a.height, b.y + b.height) - y};
-}
-
-static bool contains(struct rect outer, struct rect inner)
-{
-    struct rect shared = intersection(outer, inner);
-    return shared.width == inner.width && shared.height == inner.height;
 }
 
 static struct rect words_rect(const struct video_picture *picture)
@@ -43,7 +31,7 @@ static struct tile_target target_of(uint32_t *pixels)
 static void add_layer(const struct layer_plan *plan, struct video_scratch *scratch,
                       struct rect area, uint32_t *pixels)
 {
-    struct rect part = intersection(area, plan->layer->to);
+    struct rect part = rect_intersection(area, plan->layer->to);
     if (part.width <= 0 || part.height <= 0)
         return;
     int margin = part.x % TILE_WIDTH, tiles = (margin + part.width + TILE_WIDTH - 1) / TILE_WIDTH;
@@ -59,15 +47,18 @@ static void add_layer(const struct layer_plan *plan, struct video_scratch *scrat
 
 static void add_words(const struct video_plan *plan, struct rect area, uint32_t *pixels)
 {
-    struct rect words = words_rect(plan->picture), part = intersection(area, words);
+    struct rect words = words_rect(plan->picture), part = rect_intersection(area, words);
     if (part.width <= 0)
         return;
-    int bulk = part.width / 8 * 8;
+    int bulk = part.width / TILE_WIDTH * TILE_WIDTH;
     for (int y = part.y; y < part.y + part.height; y++) {
         const uint32_t *above = frame_row(&plan->picture->words, y - words.y) + (part.x - words.x);
         uint32_t *below = pixels + (size_t)(y - area.y) * SPAN_STRIDE + (part.x - area.x);
         if (bulk > 0)
-            plan->kernels->over(above, below, bulk);
+            plan->kernels->over(&(struct over_job){.below = {(const uint8_t *)below, 0, 0},
+                                                   .above = {(const uint8_t *)above, 0, 0},
+                                                   .to = target_of(below),
+                                                   .size = {bulk, 1}});
         for (int x = bulk; x < part.width; x++)
             below[x] = pixel_over(above[x], below[x]);
     }
@@ -91,7 +82,7 @@ void video_draw(const struct video_plan *plan, struct video_scratch *scratch, st
 
     /* Nothing is drawn below the highest layer that covers the whole span. */
     size_t above = picture->layer_count;
-    while (above > 0 && !contains(picture->layers[above - 1].to, area))
+    while (above > 0 && !rect_contains(picture->layers[above - 1].to, area))
         above--;
     if (above > 0) {
         struct tile_target target = target_of(pixels);
@@ -119,7 +110,7 @@ struct bars bars_of(const struct video_picture *picture, struct size screen)
     struct bars bars = {true, picture->background, {words_rect(picture)}};
     for (size_t i = 0; i < picture->layer_count; i++) {
         bars.content[1 + i] = picture->layers[i].to;
-        if (contains(picture->layers[i].to, (struct rect){0, 0, screen.width, screen.height}))
+        if (rect_contains(picture->layers[i].to, (struct rect){0, 0, screen.width, screen.height}))
             bars.exist = false;
     }
     return bars;

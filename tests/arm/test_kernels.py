@@ -20,7 +20,8 @@ TARGETS = {
 }
 
 # Without SIMD there is only the dispatch to prove, and these reach every kernel in the table.
-QUICK = ["check_kernels_on_any_layout", "check_skipping_skips", "check_video_kernels"]
+QUICK = ["check_kernels_on_any_layout", "check_skipping_skips", "check_video_kernels",
+         "check_overlays"]
 
 
 def need(program):
@@ -43,7 +44,7 @@ def compile_harness(target, folder):
                  for name in ("pixel/kernel_c.c", "pixel/kernel_video_c.c", "spec/curve.c",
                               "pixel/kernel_texture_c.c", "spec/key_frames.c",
                               "util/base.c", "util/log.c", "util/text.c", "util/thread.c",
-                              "pixel/kernel_matte_c.c")]
+                              "pixel/kernel_matte_c.c", "pixel/kernel_over_c.c")]
     subprocess.run([*command, *portable, *objects, "-static", "-pthread", "-lm",
                     "-o", folder / "harness"], check=True)
     return folder / "harness"

@@ -1,7 +1,6 @@
 /* Tile skipping against a full blend in C, and the damage against the pixels. */
 #include "fixture.h"
 
-#include <math.h>
 #include <string.h>
 
 struct play {
@@ -10,17 +9,27 @@ struct play {
     struct layers layers;
 };
 
-/* It may lie partly or wholly off the screen. */
-static struct overlay random_overlay(struct size screen)
+/* Changes one thing about an overlay, each of which the renderer has to notice. */
+static void change_overlay(struct overlay *overlay)
 {
-    struct size size = {1 + random_below(90), 1 + random_below(12)};
-    struct picture picture = random_below(4) ? make_picture(size) : plain(random_below(1 << 24));
-    for (int y = 0; picture.frame.pixels && y < size.height; y++)
-        for (int x = 0; x < size.width; x++)
-            frame_row(&picture.frame, y)[x] ^= (uint32_t)random_below(256) << 24;
-    return (struct overlay){picture,
-                            {random_below(screen.width + 60) - 50,
-                             random_below(screen.height + 12) - 8, size.width, size.height}};
+    bool across = overlay->y % OVERLAY_SUBPIXELS == 0;
+    switch (random_below(8)) {
+    case 0:
+        overlay->band = random_band();
+        break;
+    case 1:
+        *(random_below(2) ? &overlay->rect.x : &overlay->rect.width) += random_below(9) - 4;
+        break;
+    case 2:
+        if (overlay->picture.frame.pixels)
+            overlay->picture = make_picture(overlay->picture.frame.size);
+        break;
+    case 3:
+        *(across ? &overlay->y : &overlay->x) += OVERLAY_SUBPIXELS;
+        break;
+    default:
+        *(across ? &overlay->x : &overlay->y) += random_below(81) - 40;
+    }
 }
 
 /* What a show can do next: mostly go on, but also drop frames, go back, or break off. */
@@ -28,7 +37,7 @@ static void play_step(struct play *play)
 {
     struct blend *blend = &play->layers.base;
     struct picture other = play->pictures[random_below(COUNT_OF(play->pictures))];
-    switch (random_below(16)) {
+    switch (random_below(20)) {
     case 0:
         *blend = blend_still(random_below(2) ? other : blend->after);
         break;
@@ -60,7 +69,15 @@ static void play_step(struct play *play)
     case 7:
         play->layers.overlay_count = random_below(2) ? random_below(4) : 0;
         for (size_t i = 0; i < play->layers.overlay_count; i++)
-            play->layers.overlays[i] = random_overlay(play->pictures[0].frame.size);
+            play->layers.overlays[i] = make_overlay(play->pictures[0].frame.size);
+        break;
+    case 8:
+    case 9:
+    case 10:
+        change_overlay(&play->layers.overlays[random_below(2)]);
+        break;
+    case 11:
+        play->layers.dim = random_below(2) ? random_below(256) : 0;
         break;
     default:
         blend->progress += random_unit() * 0.15 - 0.03;
@@ -109,49 +126,6 @@ bool check_skipping_changes_nothing(struct error *error)
         enum simd simd = random_below(SIMD_NEON + 1);
         if (!play_frames(listed ? notable[seed] : size, simd_supported(simd) ? simd : SIMD_AUTO,
                          listed ? 20 : 60, error))
-            return error_set(error, "seed %d: %s", seed, error->text);
-    }
-    return true;
-}
-
-/* The reference: draws an overlay on top of a finished frame, in floating point. */
-static void add_overlay(const struct frame *frame, const struct overlay *overlay)
-{
-    struct rect rect = overlay->rect;
-    const struct picture *picture = &overlay->picture;
-    for (int y = MAX_OF(rect.y, 0); y < MIN_OF(rect.y + rect.height, frame->size.height); y++)
-        for (int x = MAX_OF(rect.x, 0); x < MIN_OF(rect.x + rect.width, frame->size.width); x++) {
-            uint32_t above = picture->frame.pixels
-                                 ? frame_row(&picture->frame, y - rect.y)[x - rect.x]
-                                 : picture->color | 0xff000000;
-            uint32_t below = frame_row(frame, y)[x], result = 0xff000000;
-            for (int shift = 0; shift < 24; shift += 8) {
-                double sum =
-                    (above >> shift & 255) + (below >> shift & 255) * (1 - (above >> 24) / 255.0);
-                result |= (uint32_t)lround(MIN_OF(sum, 255)) << shift;
-            }
-            frame_row(frame, y)[x] = result;
-        }
-}
-
-bool check_overlays(struct error *error)
-{
-    for (int seed = 0; seed < 40; seed++) {
-        fixture_reset(seed);
-        struct size size = {1 + random_below(seed % 4 ? 200 : 2200), 1 + random_below(20)};
-        struct layers layers = {.base = {make_picture(size), make_picture(size),
-                                         make_mask(size, RINGS), random_edge(), random_unit()},
-                                .overlay_count = OVERLAY_LIMIT};
-        struct frame frame = make_picture(size).frame;
-        struct surface wanted = surface_of(&frame), got = make_surface(size, FORMAT_XRGB8888);
-        struct blender *blender = make_blender(SIMD_AUTO, 1);
-        blender_draw(blender, &layers.base, &wanted);
-        for (size_t i = 0; i < layers.overlay_count; i++) {
-            layers.overlays[i] = random_overlay(size);
-            add_overlay(&frame, &layers.overlays[i]);
-        }
-        blender_draw_layers(blender, &layers, &got);
-        if (!surfaces_equal(&got, &wanted, error))
             return error_set(error, "seed %d: %s", seed, error->text);
     }
     return true;

@@ -210,10 +210,12 @@ static bool play_videos(struct size size, int frames, struct error *error)
     struct surface wanted = make_surface(size, format), screen = make_surface(size, format);
     struct renderer *renderer = make_renderer(size);
     struct mask mask = make_mask(size, random_below(PATTERN_COUNT));
-    struct layers layers = {.overlays = {{make_picture((struct size){20, 6}), {9, 3, 20, 6}}}};
+    struct layers layers = {.overlay_count = 0};
     for (int frame = 0; frame < frames; frame++) {
         int before = random_below(COUNT_OF(pictures)), after = random_below(COUNT_OF(pictures));
         layers.overlay_count = random_below(4) == 0;
+        layers.overlays[0] = make_overlay(size);
+        layers.dim = random_below(6) ? 0 : random_below(256);
         layers.base = (struct blend){stills[before], stills[after],
                                      random_below(6) ? mask : (struct mask){.tiles = NULL},
                                      random_edge(), random_unit() * 1.4 - 0.2};

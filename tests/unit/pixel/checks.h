@@ -10,7 +10,8 @@ check_fn check_kernels_on_any_layout, check_kernels_on_every_value, check_formul
     check_skipping_skips, check_corrupt_index, check_overlays, check_video_colors,
     check_video_formula, check_video_kernels, check_video_blends_like_a_still,
     check_video_keeps_its_bars, check_video_validity, check_texture_kernels, check_texture_on_walls,
-    check_texture_skips, check_matte_shares, check_matte_kernels, check_matte_skips, check_pushes;
+    check_texture_skips, check_matte_shares, check_matte_kernels, check_matte_skips, check_pushes,
+    check_overlays_on_every_value, check_overlays_draw_their_own_tiles;
 
 #define EACH_CHECK(X)                                                                             \
     X(check_kernels_on_any_layout), X(check_kernels_on_every_value), X(check_formula),            \
@@ -20,4 +21,5 @@ check_fn check_kernels_on_any_layout, check_kernels_on_every_value, check_formul
         X(check_video_blends_like_a_still), X(check_video_keeps_its_bars),                        \
         X(check_video_validity), X(check_texture_kernels), X(check_texture_on_walls),             \
         X(check_texture_skips), X(check_matte_shares), X(check_matte_kernels),                    \
-        X(check_matte_skips), X(check_pushes)
+        X(check_matte_skips), X(check_pushes), X(check_overlays_on_every_value),                  \
+        X(check_overlays_draw_their_own_tiles)

@@ -102,6 +102,50 @@ struct picture make_picture(struct size size)
     return (struct picture){.frame = {pixels + offset, size, stride}, .id = ++made.pictures};
 }
 
+uint32_t random_band(void)
+{
+    int alpha = random_below(2) ? random_below(256) : 255 * (random_below(3) == 0);
+    uint32_t band = alpha;
+    for (int i = 0; i < 3; i++)
+        band = band << 8 | random_below(alpha + 1);
+    return band;
+}
+
+static struct picture make_translucent(struct size size)
+{
+    struct picture picture = make_picture(size);
+    int kind = 0;
+    for (int y = 0; y < size.height; y++)
+        for (int x = 0; x < size.width; x++) {
+            uint32_t *pixel = &frame_row(&picture.frame, y)[x];
+            kind = random_below(30) ? kind : random_below(3);
+            if (kind == 0 || random_below(50) == 0)
+                *pixel ^= (uint32_t)random_below(256) << 24;
+            else if (kind == 1)
+                *pixel = 0;
+        }
+    return picture;
+}
+
+struct overlay make_overlay(struct size screen)
+{
+    struct size size = {1 + random_below(random_below(6) ? 90 : 700), 1 + random_below(12)};
+    struct overlay overlay = {.rect = {0, 0, size.width, size.height}};
+    overlay.rect.x = random_below(screen.width + 60) - 50;
+    overlay.rect.y = random_below(screen.height + 12) - 8;
+    if (random_below(2)) {
+        size.width += random_below(60) - MIN_OF(size.width - 1, 30);
+        size.height += random_below(8) - MIN_OF(size.height - 1, 4);
+        overlay.x = (random_below(60) - 30) * OVERLAY_SUBPIXELS;
+        overlay.y = (random_below(8) - 4) * OVERLAY_SUBPIXELS;
+        int fraction = random_below(4) ? random_below(OVERLAY_SUBPIXELS) : 0;
+        *(random_below(2) ? &overlay.x : &overlay.y) += fraction;
+        overlay.band = random_band();
+    }
+    overlay.picture = random_below(6) ? make_translucent(size) : plain(random_below(1 << 24));
+    return overlay;
+}
+
 struct video_image make_image(enum video_layout layout, struct size size, int contrast)
 {
     struct video_image image = {.layout = layout, .size = size};

@@ -26,6 +26,15 @@ struct video_image make_image(enum video_layout layout, struct size size, int co
 /* Any valid picture for the screen, with such images. */
 struct picture make_video(struct size screen, int contrast);
 
+/* Clear, opaque or translucent, and premultiplied. */
+uint32_t random_band(void);
+
+/*
+ * A colour, or a frame with clear, opaque and noisy stretches, anywhere in its window. It may lie
+ * partly or wholly off the screen.
+ */
+struct overlay make_overlay(struct size screen);
+
 enum pattern { NOISE, RAMP_ACROSS, RAMP_DOWN, RINGS, BLOCKS, PATTERN_COUNT };
 struct mask make_mask(struct size size, enum pattern pattern);
 

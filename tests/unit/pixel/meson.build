@@ -1,6 +1,6 @@
 pixel_checks = files('check_kernels.c', 'check_matte.c', 'check_push.c',
                      'check_renderer.c', 'check_video.c', 'fixture.c')
-pixel_checks += files('check_texture.c')
+pixel_checks += files('check_overlay.c', 'check_texture.c')
 
 unit_tests += {
   'name': 'pixel',

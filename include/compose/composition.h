@@ -24,6 +24,7 @@ struct composition_inputs {
     int rotate;                  /* the viewport's */
     const struct overlay_source *overlays;
     size_t overlay_count;
+    uint8_t dim; /* as in struct layers */
 };
 
 /* It lists only sources that are ready and that contribute to the frame. Zeroed, it is empty. */
@@ -36,6 +37,7 @@ struct composition {
     enum push push; /* the sweep's, as the panel is turned */
     size_t overlay_count;
     struct overlay_source overlays[OVERLAY_LIMIT];
+    uint8_t dim;
 };
 
 /*
@@ -54,7 +56,7 @@ usec_t composition_next_change(const struct composition *composition, usec_t tim
 /* Whether any of its sources is of a kind that can change. */
 bool composition_can_change(const struct composition *composition);
 
-/* Whether both have the same sources in the same places. */
+/* Whether both have the same sources in the same places, and are dimmed alike. */
 bool composition_same_sources(const struct composition *a, const struct composition *b);
 
 /* Take and drop a reference to each source and to the mask. */

@@ -41,6 +41,9 @@ void screen_group_remove_all_outputs(struct screen_group *group);
 usec_t screen_group_update(struct screen_group *group, struct moment at);
 usec_t screen_group_draw(struct screen_group *group, struct blender *blender);
 
+/* Dims one of its screens in its pixels, as `dim` in struct layers. Screenshots ignore it. */
+void screen_set_dim(struct screen *screen, uint8_t dim);
+
 /* Call this on SHOW_INTERRUPTED: the next sweep starts from a snapshot of each screen. */
 void screen_group_freeze(struct screen_group *group, struct blender *blender);
 

@@ -17,7 +17,7 @@ static struct source side_in(const struct composition_inputs *inputs, struct pos
 bool composition_init(struct composition *composition, const struct composition_inputs *inputs,
                       struct pose pose)
 {
-    *composition = (struct composition){.to = side_in(inputs, pose, pose.to)};
+    *composition = (struct composition){.to = side_in(inputs, pose, pose.to), .dim = inputs->dim};
     if (pose.time < 1 && source_is_ready(inputs->sides[pose.from])) {
         struct asset *mask = inputs->masks[pose.sweep];
         composition->from = side_in(inputs, pose, pose.from);
@@ -59,11 +59,12 @@ static struct blend base_layer(const struct composition *composition, usec_t tim
 void composition_layers(const struct composition *composition, usec_t time, struct layers *layers)
 {
     layers->base = base_layer(composition, time);
+    layers->dim = composition->dim;
     layers->overlay_count = composition->overlay_count;
     for (size_t i = 0; i < composition->overlay_count; i++) {
         const struct overlay_source *overlay = &composition->overlays[i];
-        layers->overlays[i] =
-            (struct overlay){source_picture(overlay->source, time), overlay->rect};
+        layers->overlays[i] = (struct overlay){.picture = source_picture(overlay->source, time),
+                                               .rect = overlay->rect};
     }
 }
 
@@ -100,7 +101,7 @@ bool composition_can_change(const struct composition *composition)
 
 bool composition_same_sources(const struct composition *a, const struct composition *b)
 {
-    if (a->overlay_count != b->overlay_count)
+    if (a->overlay_count != b->overlay_count || a->dim != b->dim)
         return false;
     for (size_t i = 0; i < source_count(a); i++)
         if (!source_same(source_at(a, i), source_at(b, i)))

@@ -117,6 +117,7 @@ static bool compose(const struct screen *screen, struct pose pose, struct compos
         .masks = screen->steps[STEP_INCOMING].masks,
         .mattes = screen->steps[STEP_INCOMING].mattes,
         .rotate = screen->viewport.rotate,
+        .dim = screen->dim,
         .overlays = screen->overlays,
         .overlay_count = screen->overlay_count,
     };
@@ -253,7 +254,7 @@ static struct asset *snapshot_of(const struct screen *screen, struct blender *bl
 
 void screen_freeze(struct screen *screen, struct blender *blender)
 {
-    /* The overlays are left out, since they go on being drawn above the snapshot. */
+    /* Overlays and dimming are left out, since they go on being drawn above the snapshot. */
     struct layers base = {.base = screen->layers.base};
     set_frozen(screen,
                repaint_has_drawn(&screen->repaint) ? snapshot_of(screen, blender, &base) : NULL);
@@ -267,7 +268,9 @@ struct screenshot *screen_screenshot(const struct screen *screen, struct blender
         return screenshot_start(screen->sources->loader, &screen->layers.base, &screen->viewport,
                                 done, data);
 
-    struct asset *snapshot = snapshot_of(screen, blender, &screen->layers);
+    struct layers undimmed = screen->layers;
+    undimmed.dim = 0;
+    struct asset *snapshot = snapshot_of(screen, blender, &undimmed);
     if (!snapshot)
         return NULL;
     struct blend still = blend_still(asset_picture(snapshot));

@@ -213,6 +213,11 @@ usec_t screen_group_draw(struct screen_group *group, struct blender *blender)
     return deadline;
 }
 
+void screen_set_dim(struct screen *screen, uint8_t dim)
+{
+    screen->dim = dim;
+}
+
 void screen_group_freeze(struct screen_group *group, struct blender *blender)
 {
     for (struct screen *screen = group->screens; screen; screen = screen->next)

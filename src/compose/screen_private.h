@@ -21,6 +21,7 @@ struct screen {
     struct source frozen; /* the snapshot for POSE_FROZEN, if there is one */
     struct overlay_source overlays[OVERLAY_LIMIT];
     size_t overlay_count;
+    uint8_t dim;
 
     struct repaint repaint;
     struct pace pace;

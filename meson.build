@@ -44,6 +44,7 @@ folders = [
   'mask',
   'image',
   'config',
+  'edit',
   'display',
   'cec',
   'input',

@@ -10,7 +10,7 @@ subdir('fuzz')
 # Each folder adds {'name', 'sources', 'dependencies'} to `unit_tests`.
 unit_tests = []
 foreach folder : ['util', 'spec', 'pixel', 'mask', 'image', 'config', 'loader', 'media', 'display', 'show', 'compose',
-                  'cec', 'control', 'input', 'sign', 'command', 'sound']
+                  'cec', 'control', 'input', 'sign', 'command', 'sound', 'edit']
   subdir('unit' / folder)
 endforeach
 

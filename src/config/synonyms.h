@@ -2,6 +2,7 @@
 #pragma once
 
 #include "config/document.h"
+#include "config/key_names.h"
 
 /* A row applies in a section that takes `key` and not `typed`. */
 struct synonym {
@@ -11,9 +12,6 @@ struct synonym {
 
 /* The first row for `typed` that comes after `previous`, which may be NULL. NULL at the end. */
 const struct synonym *synonym_next(const char *typed, const struct synonym *previous);
-
-/* Whether `typed` is `key`, or a word that is taken for it. */
-bool synonym_stands_for(const char *typed, const char *key);
 
 /* The value that the section last gives to `key`, under any of its names, or NULL. */
 const char *section_value(const struct section *section, const char *key);

@@ -20,7 +20,7 @@ import heif_grid  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build/fuzz"
-SHORT_RUNS = {"values": 20000, "config": 3000, "request": 20000, "picture": 30000}
+SHORT_RUNS = {"values": 20000, "config": 3000, "request": 20000, "picture": 30000, "edit": 20000}
 
 
 def picture_seeds() -> list[bytes]:
@@ -36,6 +36,9 @@ def picture_seeds() -> list[bytes]:
 def seeds(target: str) -> list[bytes]:
     if target == "picture":
         return picture_seeds()
+    if target == "edit":
+        ini = b"; top\r\n[playlist]\r\nhold = '5' ; why\r\n\r\n# b\n[scene b] ; too\n[input]"
+        return [bytes([operation, 0, 2]) + b"a/b ; 'c'\1" + ini for operation in range(5)]
     if target == "config":
         pages = "".join(page.read_text() for page in sorted(ROOT.glob("docs/*.md")))
         texts = re.findall(r"```ini\n(.*?)```", pages, re.S)

@@ -8,17 +8,22 @@
 #include "pixel/frame.h"
 #include "spec/mask.h"
 #include "spec/pan_zoom.h"
+#include "spec/picture_view.h"
 #include "spec/playback.h"
 #include "spec/slide.h"
 #include "util/base.h"
 
-/* Draws the slide over all of `out`, upright. `fd` is its image, or -1 if it has none. */
+/*
+ * Draws the slide over all of `out`, upright. `fd` is its image, or -1 if it has none. `extent`,
+ * which may be NULL, is set to that image's.
+ */
 bool image_draw_slide(const struct slide_spec *spec, int fd, const struct frame *out,
-                      struct error *error);
+                      struct picture_extent *extent, struct error *error);
 
 /* A picture that is to pan and zoom, upright and without its words. */
 struct moving_picture {
     struct pan_zoom_layout layout;
+    struct picture_extent extent;
     struct frame picture, backdrop; /* of the layout's sizes */
 };
 

@@ -8,6 +8,7 @@
 #include "loader/loader.h"
 #include "pixel/layers.h"
 #include "spec/pan_zoom.h"
+#include "spec/picture_view.h"
 #include "spec/playback.h"
 #include "spec/slide.h"
 
@@ -90,6 +91,12 @@ struct moving_slide asset_moving_slide(const struct asset *slide);
  * lie on the panel. The frame has no pixels if there are none.
  */
 struct frame asset_words(const struct asset *slide, struct rect *rect);
+
+/* The size of the picture in a slide that is ready, as the loader reports it. A clip has none. */
+struct picture_extent asset_extent(const struct asset *slide);
+
+/* How a picture of this extent lies in the slide, if it stands still. */
+struct picture_view asset_view(const struct asset *slide, struct picture_extent extent);
 
 /* The pixels of a slide that is ready, is no clip and does not move. */
 struct picture asset_picture(const struct asset *slide);

@@ -58,6 +58,7 @@ enum clip_state {
 struct clip_status {
     enum clip_state state;
     struct clip_info info; /* once it has a frame */
+    struct size size;      /* likewise: of its picture, upright and in square pixels */
     const char *error;     /* the cause, without the file's name; else NULL */
     bool refused;          /* once failed: the file is at fault, so a retry is of no use */
     uint64_t shown;        /* frames that clip_frame() has returned */

@@ -70,6 +70,9 @@ struct source_type {
      */
     usec_t (*next_change)(struct source source, usec_t time);
 
+    /* Optional, for a slide: where its picture lies, in the frame that was asked for last. */
+    struct picture_view (*view)(struct source source);
+
     /* Optional, for a kind that only stands for another: that source, or no source until then. */
     struct source (*inner)(struct source source);
 
@@ -127,6 +130,7 @@ void source_prioritize(struct source source);
 usec_t source_next_change(struct source source, usec_t time);
 bool source_can_change(struct source source);
 bool source_pans(struct source source);
+struct picture_view source_view(struct source source);
 void source_move(struct source source, const struct pan_zoom_timing *timing);
 void source_play(struct source source, const struct source_play *play);
 struct frame_count source_count_frames(struct source source);

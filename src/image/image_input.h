@@ -58,10 +58,11 @@ struct image_input {
     struct document document;
 
     /* Known once open. */
-    struct size size; /* as stored */
-    int orientation;  /* EXIF's 1 to 8: what is still to be done to the rows */
-    bool deep;        /* it can give 16 bits a channel; never with inks */
-    bool grey;        /* it is stored as one channel, which a grey profile would fit */
+    struct size size;    /* as stored */
+    struct point canvas; /* the size that an SVG states, which `size` may scale; else zero */
+    int orientation;     /* EXIF's 1 to 8: what is still to be done to the rows */
+    bool deep;           /* it can give 16 bits a channel; never with inks */
+    bool grey;           /* it is stored as one channel, which a grey profile would fit */
     struct colorspace colorspace;
     void *profile; /* ICC, or NULL; freed with the input */
     size_t profile_size;

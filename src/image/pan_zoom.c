@@ -74,7 +74,8 @@ static bool draw_file(const struct slide_spec *spec, struct image_input *input, 
                       struct moving_picture *out, struct error *error)
 {
     struct area shown;
-    out->layout = pan_zoom_lay_out(spec, picture_size(input, spec->fit), inner, &shown);
+    out->extent = picture_extent(input, spec->fit);
+    out->layout = pan_zoom_lay_out(spec, out->extent.fitted, inner, &shown);
     struct size size = out->layout.whole;
     if (!frame_alloc(&out->picture, size))
         return error_set(error, IMAGE_NO_MEMORY);

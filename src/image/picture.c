@@ -81,6 +81,16 @@ struct size picture_size(const struct image_input *input, enum fit fit)
                          (int)fmax(round(extent.y * zoom), 1)};
 }
 
+struct picture_extent picture_extent(const struct image_input *input, enum fit fit)
+{
+    struct picture_extent extent = picture_extent_of(picture_size(input, fit));
+    if (input->canvas.x > 0)
+        extent.pixels = input->canvas;
+    else if (input->document.draw)
+        extent.pixels = input->document.extent;
+    return extent;
+}
+
 static bool draw_page(struct image_input *input, struct size size, struct placement placement,
                       const struct frame *out, struct drawn *drawn, struct error *error)
 {

@@ -25,12 +25,14 @@ static void fill_around(const struct frame *out, struct rect picture, uint32_t b
 }
 
 static bool draw_file(const struct slide_spec *spec, int fd, const struct frame *out,
-                      struct error *error)
+                      struct picture_extent *extent, struct error *error)
 {
     struct image_input input;
     struct drawn drawn;
     bool ok = image_input_open_page(&input, fd, MAX_OF(spec->page, 1), error) &&
               picture_draw(&input, spec->fit, out, &drawn, error);
+    if (ok && extent)
+        *extent = picture_extent(&input, spec->fit);
     image_input_close(&input);
     if (!ok)
         return false;
@@ -48,10 +50,10 @@ static bool draw_file(const struct slide_spec *spec, int fd, const struct frame 
 }
 
 bool image_draw_slide(const struct slide_spec *spec, int fd, const struct frame *out,
-                      struct error *error)
+                      struct picture_extent *extent, struct error *error)
 {
     if (fd >= 0) {
-        if (!draw_file(spec, fd, out, error))
+        if (!draw_file(spec, fd, out, extent, error))
             return false;
     } else if (spec->art == ART_NONE) {
         frame_fill(out, spec->background);

@@ -37,6 +37,7 @@ struct asset {
     enum clip_kind clip_kind;
     struct rect words; /* of a clip, or of a slide that pans and zooms */
     struct pan_zoom_layout layout;
+    struct picture_extent extent;
     bool refused;
     struct error error;
 };
@@ -208,6 +209,7 @@ static void asset_take(struct asset *asset, const struct job_reply *reply, struc
     } else {
         asset->words = reply->words;
         asset->layout = reply->layout;
+        asset->extent = reply->extent;
         cache_trim(asset->loader);
     }
 }
@@ -417,6 +419,16 @@ struct moving_slide asset_moving_slide(const struct asset *slide)
         .picture = (const void *)(slide->block->payload + at.picture),
         .backdrop = (const void *)(slide->block->payload + at.backdrop),
     };
+}
+
+struct picture_extent asset_extent(const struct asset *slide)
+{
+    return slide->extent;
+}
+
+struct picture_view asset_view(const struct asset *slide, struct picture_extent extent)
+{
+    return picture_view_fitted(slide->spec.slide.fit, extent, &slide->viewport);
 }
 
 struct frame asset_words(const struct asset *slide, struct rect *rect)

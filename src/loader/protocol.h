@@ -11,6 +11,7 @@
 #include "scan/query.h"
 #include "spec/mask.h"
 #include "spec/pan_zoom.h"
+#include "spec/picture_view.h"
 #include "spec/slide.h"
 #include "util/base.h"
 
@@ -58,6 +59,7 @@ struct job_reply {
     uint32_t clip_kind;
     struct rect words;
     struct pan_zoom_layout layout; /* of a slide that pans and zooms; see moving_payload_of() */
+    struct picture_extent extent;  /* of a slide that is no clip */
     struct error error;
 };
 

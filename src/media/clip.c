@@ -65,6 +65,7 @@ struct clip_status clip_status(const struct clip *clip)
     return (struct clip_status){
         .state = state,
         .info = clip->info,
+        .size = clip->size,
         .error = over && clip->error.text[0] ? clip->error.text : NULL,
         .refused = over && clip->refused,
         .shown = clip->shown,

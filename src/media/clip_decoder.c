@@ -139,6 +139,7 @@ static bool take_frame(struct clip *clip, const struct media_report *report)
     }
     clip->has_sound = sent->has_sound && clip->voice.ring >= 0;
     clip->sound_shift = sent->sound_shift;
+    clip->size = sent->size;
     if (clip->info.kind == CLIP_NONE)
         clip->info = (struct clip_info){sent->kind, sent->length};
     if (clip->queued == 0)

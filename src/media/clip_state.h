@@ -34,6 +34,7 @@ struct clip {
     usec_t sound_shift; /* as in the last frame_report */
 
     struct clip_info info;
+    struct size size;   /* as in the last frame_report */
     struct error error; /* empty for none */
     bool refused;
     uint64_t shown, dropped, late;

@@ -58,6 +58,7 @@ struct frame_report {
     uint32_t has_sound;
     uint32_t kind;    /* an `enum clip_kind` */
     uint32_t skipped; /* frames that were left out before it, to catch up */
+    struct size size; /* of the whole picture, upright and in square pixels */
     uint32_t background, layer_count;
     struct shared_layer layers[VIDEO_LAYER_LIMIT];
 };

@@ -71,6 +71,12 @@ static usec_t clip_source_next_change(struct source source, usec_t time)
     return next == FOREVER ? FOREVER : MAX_OF(next - self->play.lead, time + 1);
 }
 
+static struct picture_view clip_source_view(struct source source)
+{
+    const struct clip_source *self = source.object;
+    return asset_view(self->words, picture_extent_of(clip_status(self->clip).size));
+}
+
 static void clip_source_play(struct source source, const struct source_play *play)
 {
     struct clip_source *self = source.object;
@@ -109,6 +115,7 @@ static const struct source_type clip_type = {
     .status = clip_source_status,
     .picture = clip_source_picture,
     .next_change = clip_source_next_change,
+    .view = clip_source_view,
     .play = clip_source_play,
     .count_frames = clip_source_count_frames,
     .wait_for = clip_source_wait_for,

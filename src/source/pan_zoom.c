@@ -112,6 +112,22 @@ static usec_t pan_zoom_next_change(struct source source, usec_t time)
     return moves ? time + self->interval : FOREVER;
 }
 
+static struct picture_view pan_zoom_source_view(struct source source)
+{
+    const struct pan_zoom_source *self = source.object;
+    const struct pan_zoom_layout *layout = &self->slide.layout;
+    struct rect inner = viewport_inner(self->slide.viewport);
+    struct size room = {inner.width, inner.height};
+    struct picture_extent extent = picture_extent_or(asset_extent(self->asset), room);
+    /* The loader has drawn the part `drawn` of the picture, at the size `whole`. */
+    struct area drawn, view = view_at(self, progress_at(self, self->latest_time));
+    pan_zoom_lay_out(self->slide.spec, extent.fitted, room, &drawn);
+    double across = drawn.width / layout->whole.width, down = drawn.height / layout->whole.height;
+    struct area from = {drawn.x + view.x * across, drawn.y + view.y * down, view.width * across,
+                        view.height * down};
+    return picture_view_placed(extent, (struct placement){from, layout->frame});
+}
+
 /* How far the fastest edge of the view goes along the whole path, in the screen's pixels. */
 static double travel_of(const struct pan_zoom_source *self)
 {
@@ -144,6 +160,7 @@ static const struct source_type pan_zoom_type = {
     .unref = pan_zoom_unref,
     .picture = pan_zoom_picture,
     .next_change = pan_zoom_next_change,
+    .view = pan_zoom_source_view,
     .move = pan_zoom_move,
 };
 

@@ -60,6 +60,14 @@ bool source_pans(struct source source)
     return source.type && source.type->move;
 }
 
+struct picture_view source_view(struct source source)
+{
+    source = drawing(source);
+    if (source_is_ready(source) && source.type->view)
+        return source.type->view(source);
+    return (struct picture_view){0};
+}
+
 void source_move(struct source source, const struct pan_zoom_timing *timing)
 {
     source = drawing(source);

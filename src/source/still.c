@@ -31,12 +31,18 @@ static struct picture still_picture(struct source source, usec_t time)
     return asset_picture(source.object);
 }
 
+static struct picture_view still_view(struct source source)
+{
+    return asset_view(source.object, asset_extent(source.object));
+}
+
 static const struct source_type still_type = {
     .ref = still_ref,
     .unref = still_unref,
     .status = still_status,
     .prioritize = still_prioritize,
     .picture = still_picture,
+    .view = still_view,
 };
 
 struct source source_still(struct asset *asset)

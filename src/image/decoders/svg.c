@@ -65,6 +65,7 @@ static bool open_svg(struct image_input *input, struct error *error)
     double width = svg->canvas.width, height = svg->canvas.height, longer = fmax(width, height);
     if (!(width > 0 && height > 0 && isfinite(longer)))
         return image_input_set_size(input, 0, 0, error);
+    input->canvas = (struct point){width, height};
     /* Sizes are whole numbers, in which a tiny canvas would lose its shape. */
     bool whole = width == round(width) && height == round(height);
     double scale = longer > CANVAS_SIDE     ? CANVAS_SIDE / longer

@@ -92,6 +92,7 @@ static bool put_moving(struct task *task, const struct moving_picture *moving,
     if (reach.width > 0)
         frame_rotate((void *)(result + at.picture), &moving->picture, reach, viewport->rotate);
     task->reply.layout = moving->layout;
+    task->reply.extent = moving->extent;
     return true;
 }
 
@@ -135,8 +136,9 @@ static bool draw_still(struct task *task, bool had_holes)
         frame_fill(&canvas, spec->background);
     struct frame inner = frame_part(&canvas, viewport_inner(viewport));
     errno = 0;
-    if (!task_check_read(task, had_holes,
-                         image_draw_slide(spec, task->file, &inner, &task->reply.error)))
+    bool drawn =
+        image_draw_slide(spec, task->file, &inner, &task->reply.extent, &task->reply.error);
+    if (!task_check_read(task, had_holes, drawn))
         return false;
     if (!viewport_is_plain(viewport))
         frame_rotate(result, &canvas, viewport->window, viewport->rotate);

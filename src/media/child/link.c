@@ -131,6 +131,7 @@ bool link_send_frame(struct preparer *preparer, const AVFrame *frame, struct fra
     }
     lent->position = report.position;
     lent->serial = report.serial = ++daemon_link.serial;
+    report.size = lent->prepared.size;
     report.background = lent->prepared.background;
     report.layer_count = lent->prepared.layer_count;
     for (size_t i = 0; i < report.layer_count; i++)

@@ -286,6 +286,7 @@ bool prepare_frame(struct preparer *preparer, const AVFrame *frame, struct prepa
                 color_over(frame_row(&pixels, y), pixels.size.width,
                            preparer->white ? BACKING_WHITE : spec->background);
     }
+    out->size = picture.upright;
     out->background = spec->background;
     if (ok) {
         bool surrounded = preparer->white         ? add_white(preparer, out)

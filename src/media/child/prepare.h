@@ -10,6 +10,7 @@
 #define PREPARED_BUFFER_LIMIT 4
 
 struct prepared_frame {
+    struct size size; /* of the whole picture, upright and in square pixels */
     uint32_t background;
     size_t layer_count;
     struct video_layer layers[VIDEO_LAYER_LIMIT]; /* their planes lie in the arena */

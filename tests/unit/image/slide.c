@@ -29,7 +29,7 @@ static struct frame draw_at(int fd, struct size size)
         for (int x = 0; x < WIDTH + 2; x++)
             pixels[y][x] = GUARD;
     struct frame frame = {&pixels[1][1], size, WIDTH + 2};
-    if (!image_draw_slide(&spec, fd, &frame, &error))
+    if (!image_draw_slide(&spec, fd, &frame, NULL, &error))
         fail_msg("%s", error.text);
     for (int y = 0; y < HEIGHT + 2; y++) {
         for (int x = 0; x < WIDTH + 2; x++) {
@@ -267,7 +267,7 @@ static void words_need_pango_but_backdrops_do_not(void **state)
 {
     (void)state;
     snprintf(spec.text, sizeof(spec.text), "Hello");
-    assert_false(image_draw_slide(&spec, -1, &(struct frame){pixels[0], {8, 8}, 8}, &error));
+    assert_false(image_draw_slide(&spec, -1, &(struct frame){pixels[0], {8, 8}, 8}, NULL, &error));
     assert_non_null(strstr(error.text, "without pango"));
     spec.art = ART_CALM;
     draw(-1);

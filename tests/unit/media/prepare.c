@@ -187,7 +187,7 @@ static struct frame draw_still(struct size size, const struct slide_spec *spec,
     assert_true(frame_alloc(&panel, viewport_panel(viewport)));
     frame_fill(&canvas, spec->background);
     struct frame inner = frame_part(&canvas, viewport_inner(viewport));
-    assert_true(image_draw_slide(spec, fileno(file), &inner, &error));
+    assert_true(image_draw_slide(spec, fileno(file), &inner, NULL, &error));
     frame_rotate(panel.pixels, &canvas, viewport->window, viewport->rotate);
     frame_free(&canvas);
     fclose(file);

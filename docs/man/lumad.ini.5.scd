@@ -53,7 +53,7 @@ and _@docdir@/configuration.md_ explains them.
 # LOOK KEYS
 
 *hold*, *transition*, *fit*, *motion*, *motion-amount*, *background*, *caption*,
-*caption-position*, *font*, *text-color*, *text-align*, *text-position*,
+*caption-from*, *caption-position*, *font*, *text-color*, *text-align*, *text-position*,
 *sound*, *volume*, *overlays*
 
 # CALENDAR KEYS

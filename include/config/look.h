@@ -28,6 +28,7 @@ struct look {
     uint32_t background, text_color;
     enum text_align text_align;
     enum text_position text_position, caption_position;
+    struct caption_from caption_from;
     char *font, *caption;
     bool overlays;
     bool sound;

@@ -10,7 +10,23 @@
 enum fit { FIT_CONTAIN, FIT_COVER, FIT_STRETCH, FIT_CENTER, FIT_BLUR };
 enum slide_motion { MOTION_NONE, MOTION_PAN_ZOOM, MOTION_ZOOM_IN, MOTION_ZOOM_OUT, MOTION_PAN };
 enum text_align { ALIGN_CENTER, ALIGN_LEFT, ALIGN_RIGHT };
-enum text_position { POSITION_MIDDLE, POSITION_TOP, POSITION_BOTTOM };
+enum text_position {
+    POSITION_MIDDLE,
+    POSITION_TOP,
+    POSITION_BOTTOM,
+    /* Only for a caption. */
+    POSITION_TOP_LEFT,
+    POSITION_TOP_RIGHT,
+    POSITION_BOTTOM_LEFT,
+    POSITION_BOTTOM_RIGHT,
+};
+
+enum caption_part { CAPTION_END, CAPTION_DATE, CAPTION_DESCRIPTION, CAPTION_FOLDER, CAPTION_NAME };
+
+/* What a caption is made of where none is given: each part at most once, and then CAPTION_END. */
+struct caption_from {
+    uint8_t parts[CAPTION_NAME + 1];
+};
 
 /* Generated backdrops: a calm one for the fallback scene; for the demo a clip, and many stills. */
 enum { ART_DEMO_CLIP = -1, ART_NONE, ART_CALM, ART_DEMO_FIRST };
@@ -38,8 +54,14 @@ struct slide_spec {
     uint32_t text_color;
     enum text_align text_align;
     enum text_position text_position, caption_position;
+    struct caption_from caption_from;
 
-    char image[PATH_MAX]; /* absolute, or empty */
+    char image[PATH_MAX];   /* absolute, or empty */
+    char partner[PATH_MAX]; /* a second picture, to the right of `image` or below it; or empty */
     char text[TEXT_LIMIT];
     char caption[TEXT_LIMIT];
 };
+
+/* The error of a slide with a partner starts with one of these where one picture is at fault. */
+#define FAULT_OF_IMAGE "the first picture: "
+#define FAULT_OF_PARTNER "the second picture: "

@@ -69,6 +69,27 @@ static bool parse_motion_amount(const struct assignment *to, struct error *error
     return true;
 }
 
+static bool parse_caption_from(const struct assignment *to, struct error *error)
+{
+    static const char *const words[] = {"none", "date", "description", "folder", "name", NULL};
+    static const char separators[] = ",;+" SPACES;
+    struct caption_from from = {0};
+    size_t count = 0;
+    for (const char *at = to->text; *(at += strspn(at, separators));) {
+        char word[64];
+        int length = (int)strcspn(at, separators), part;
+        snprintf(word, sizeof(word), "%.*s", length, at);
+        if (!value_keyword(word, words, &part, error))
+            return false;
+        if (!memchr(from.parts, part, sizeof(from.parts)))
+            from.parts[count++] = part;
+        at += length;
+    }
+    *(struct caption_from *)to->field = from;
+    return true;
+}
+
+static const struct key_type key_caption_from = {"PART,...", .parse = parse_caption_from};
 static const struct key_type key_motion_amount = {"N%", .parse = parse_motion_amount};
 static const struct key_type key_volume = {"N%", .parse = parse_volume};
 static const struct key_type key_hold = {"DURATION|forever", .parse = parse_hold};
@@ -86,6 +107,7 @@ enum {
     MOTION_AMOUNT,
     BACKGROUND,
     CAPTION,
+    CAPTION_FROM,
     CAPTION_POSITION,
     FONT,
     TEXT_COLOR,
@@ -113,8 +135,12 @@ static const struct key keys[] = {
                     .help = "behind and beside the slide"},
     [CAPTION] = {"caption", &key_caption, AT(caption), NULL, "a line of text over the slide",
                  .max = TEXT_LIMIT},
+    [CAPTION_FROM] = {"caption-from", &key_caption_from, AT(caption_from), NULL,
+                      .help = "any of date, description, folder and name"},
     [CAPTION_POSITION] = {"caption-position", &key_word, AT(caption_position), "bottom",
-                          "where the caption stands", WORDS("middle", "top", "bottom")},
+                          "where the caption stands",
+                          WORDS("middle", "top", "bottom", "top-left", "top-right", "bottom-left",
+                                "bottom-right")},
     [FONT] = {"font", &key_text, AT(font), NULL, "such as 'Serif Bold'; without a size, text fits",
               .max = sizeof((struct slide_spec){0}.font)},
     [TEXT_COLOR] = {"text-color", &key_color, AT(text_color), NULL,
@@ -206,6 +232,9 @@ void look_apply(const struct look *look, struct slide_spec *slide, usec_t *hold)
     }
     if (has(look, CAPTION))
         set_text(slide->caption, sizeof(slide->caption), look->caption);
+    /* An empty caption also takes away one that would be made from the file. */
+    if (has(look, CAPTION_FROM) || (has(look, CAPTION) && !slide->caption[0]))
+        slide->caption_from = look->caption_from;
     if (has(look, CAPTION_POSITION))
         slide->caption_position = look->caption_position;
     if (has(look, FONT))

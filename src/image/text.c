@@ -14,7 +14,8 @@ struct block {
     const char *words;
     struct rect room;
     double largest;
-    enum text_position position;
+    enum text_position position; /* no corner: `align` gives the side */
+    enum text_align align;
     bool caption;
 };
 
@@ -81,14 +82,14 @@ static int draw_block(cairo_t *cairo, const struct frame *behind, const struct s
     int top = block->room.y + (block->position == POSITION_TOP      ? 0
                                : block->position == POSITION_BOTTOM ? spare
                                                                     : spare / 2);
-    struct rect area = {aligned_left(block->room, extent.width, spec->text_align), top,
+    struct rect area = {aligned_left(block->room, extent.width, block->align), top,
                         extent.width, extent.height};
 
     struct ink ink = choose_ink(spec, block->caption, behind, area);
     if (ink.plate && area.width > 0)
         canvas_draw_plate(cairo, area, size, ink.color);
     canvas_set_color(cairo, ink.color, ink.alpha);
-    layout_show(cairo, layout, area, spec->text_align);
+    layout_show(cairo, layout, area, block->align);
     g_object_unref(layout);
     return extent.height + (int)size;
 }
@@ -99,6 +100,38 @@ static struct rect inset(struct size size, double margin)
     return (struct rect){by, by, size.width - 2 * by, size.height - 2 * by};
 }
 
+/* A caption has a quarter of the height. In a corner it is small, and keeps to its own side. */
+static struct block caption_block(const struct slide_spec *spec, struct size size)
+{
+    /* Each picture of a pair spans the screen's shorter side with its longer one. */
+    double side =
+        spec->partner[0] ? MAX_OF(size.width, size.height) : MIN_OF(size.width, size.height);
+    double margin = MIN_OF(size.width, size.height) * 0.05;
+    enum text_position at = spec->caption_position;
+    struct block block = {.words = spec->caption,
+                          .room = inset(size, margin),
+                          .largest = MAX_OF(side / 24, 12),
+                          .position = at,
+                          .align = spec->text_align,
+                          .caption = true};
+    if (at >= POSITION_TOP_LEFT) {
+        bool left = at == POSITION_TOP_LEFT || at == POSITION_BOTTOM_LEFT;
+        block.position = at <= POSITION_TOP_RIGHT ? POSITION_TOP : POSITION_BOTTOM;
+        block.align = left ? ALIGN_LEFT : ALIGN_RIGHT;
+        block.largest = MAX_OF(side / 40, 12);
+        block.room = inset(size, MIN_OF(margin, side * 0.035));
+        int spare = MAX_OF(block.room.width - (int)(side * 0.9), 0);
+        block.room.width -= spare;
+        block.room.x += left ? 0 : spare;
+    }
+    int spare = block.room.height * 3 / 4;
+    block.room.height -= spare;
+    block.room.y += block.position == POSITION_TOP      ? 0
+                    : block.position == POSITION_BOTTOM ? spare
+                                                        : spare / 2;
+    return block;
+}
+
 bool text_draw(const struct slide_spec *spec, const struct frame *out, const struct frame *behind,
                struct error *error)
 {
@@ -107,13 +140,7 @@ bool text_draw(const struct slide_spec *spec, const struct frame *out, const str
     struct rect room = inset(out->size, side * 0.07);
 
     if (spec->caption[0]) {
-        struct block block = {spec->caption, inset(out->size, side * 0.05), MAX_OF(side / 24, 12),
-                              spec->caption_position, true};
-        int spare = block.room.height * 3 / 4;
-        block.room.height -= spare;
-        block.room.y += block.position == POSITION_TOP      ? 0
-                        : block.position == POSITION_BOTTOM ? spare
-                                                            : spare / 2;
+        struct block block = caption_block(spec, out->size);
         int taken = draw_block(cairo, behind, spec, &block);
         if (block.position != POSITION_MIDDLE)
             room.height = MAX_OF(room.height - taken, 1);
@@ -125,7 +152,7 @@ bool text_draw(const struct slide_spec *spec, const struct frame *out, const str
                        : spec->art != ART_NONE || spec->image[0] ? 0.115
                                                                  : 0.25;
         struct block block = {spec->text, room, MAX_OF(side * share, 12), spec->text_position,
-                              false};
+                              spec->text_align, false};
         draw_block(cairo, behind, spec, &block);
     }
     return canvas_finish(cairo, error);

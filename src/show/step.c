@@ -24,8 +24,10 @@ void step_apply_settings(struct step *step, const struct display_config *display
     if (playlist)
         look_apply(&playlist->look, slide, &step->hold);
     /* A message is fitted and timed like the playlist's slides, but does not get their caption. */
-    if (step->role == ROLE_MESSAGE)
+    if (step->role == ROLE_MESSAGE) {
         memset(slide->caption, 0, sizeof(slide->caption));
+        slide->caption_from = (struct caption_from){0};
+    }
     if (scene) {
         look_apply(&scene->look, slide, &step->hold);
         slide->art = scene->art;

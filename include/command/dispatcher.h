@@ -6,11 +6,13 @@
 #include "sign/health.h"
 
 struct call;
+struct presses;
 
-/* Its owner sets the first six fields, and zeroes the rest. */
+/* Its owner sets the first seven fields, and zeroes the rest. */
 struct dispatcher {
     struct sign_set *signs;
     struct health *health;
+    struct presses *presses;
     const struct config_source *source;
     usec_t started_at; /* of the daemon */
     /* Starts a reload, which ends, perhaps at once, with dispatcher_reloaded(). */

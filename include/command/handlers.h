@@ -28,6 +28,9 @@ command_runner run_change;
 command_runner run_pause, run_resume, run_toggle_pause, run_power, run_release, run_acquire,
     run_reload, run_subscribe, run_restrict, run_cues, run_cancel;
 
+/* touch.c */
+command_runner run_tap;
+
 /* run_status.c: those that describe the signs. */
 command_runner run_status, run_health, run_stats;
 

@@ -12,6 +12,7 @@
 struct operands {
     struct change *change; /* for a command with TAKES_CHANGE, else NULL */
     int number;            /* a cue's id, or an enum power_mode */
+    struct point point;    /* of `tap` */
 };
 
 /* Checks a command's argument, and stores it in the operands or in their change. */
@@ -19,7 +20,7 @@ typedef bool argument_reader(struct operands *operands, const char *argument,
                              const struct config *config, struct error *error);
 
 /* The readers that table.def names. */
-argument_reader read_slide, read_scene_or_path, read_text, read_playlist, read_cue_id,
+argument_reader read_slide, read_scene_or_path, read_text, read_playlist, read_cue_id, read_point,
     read_power_mode;
 
 /*

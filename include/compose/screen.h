@@ -33,6 +33,10 @@ const struct viewport *screen_viewport(const struct screen *screen);
 void screen_set_overlays(struct screen *screen, const struct overlay_source *overlays,
                          size_t count);
 
+/* As picture_view_locate(), for the picture of a step's slide. False until that has loaded. */
+bool screen_locate(const struct screen *screen, enum step_slot slot,
+                   const struct picture_area *area, struct area *on_screen);
+
 /* As screenshot_start(), of the last frame that was drawn. There must be one. */
 struct screenshot *screen_screenshot(const struct screen *screen, struct blender *blender,
                                      screenshot_done *done, void *data);

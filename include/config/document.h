@@ -34,6 +34,7 @@ struct entry {
 };
 
 enum section_kind {
+    SECTION_BUTTON,
     SECTION_DAEMON,
     SECTION_DISPLAY,
     SECTION_INPUT,

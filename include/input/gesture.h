@@ -23,11 +23,20 @@ struct tracker {
 /* A finger touches the screen: starts a new stroke. */
 void tracker_down(struct tracker *tracker, int finger, struct point at);
 
-/* Extends the stroke, if this is the finger that is followed. */
-void tracker_move(struct tracker *tracker, int finger, struct point at);
+/* Extends the stroke, if this is the finger that is followed. True if it now reaches further. */
+bool tracker_move(struct tracker *tracker, int finger, struct point at);
 
 /* True if this ends the tracker's stroke. */
 bool tracker_up(struct tracker *tracker, int finger);
+
+/* Whether the finger has stayed close enough to where it came down. */
+bool stroke_is_tap(const struct stroke *stroke, struct size panel);
+
+/* From fractions of the panel to those of a picture that is turned clockwise on it. */
+struct point gesture_upright(struct point at, int rotate);
+
+/* The trigger for a tap at these fractions of the upright screen: its zone, or TRIGGER_TAP. */
+int gesture_tap_trigger(struct point at, const struct input_config *input);
 
 /*
  * The trigger that a stroke stands for, as the viewer sees a picture that is turned clockwise by

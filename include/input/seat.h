@@ -8,11 +8,14 @@
 
 #include "input/gesture.h"
 
+enum finger_event { FINGER_DOWN, FINGER_MOVED, FINGER_UP, FINGER_CANCELLED };
+
 struct press {
-    int code;             /* a key or button that went down; 0 for a finger that was lifted */
-    bool control, alt;    /* held with the key */
-    bool clicked;         /* the finger was a pointer, whose BTN_LEFT has been reported */
-    struct stroke stroke; /* the finger's */
+    int code;          /* a key or button that went down; 0 for a finger */
+    bool control, alt; /* held with the key */
+    bool clicked;      /* the finger was a pointer, whose BTN_LEFT has been reported */
+    enum finger_event finger;
+    struct stroke stroke; /* the finger's, so far */
 };
 
 struct seat;

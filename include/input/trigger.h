@@ -16,6 +16,8 @@ enum {
     TRIGGER_SWIPE_RIGHT,
     TRIGGER_SWIPE_UP,
     TRIGGER_SWIPE_DOWN,
+    TRIGGER_LONG_PRESS,
+    TRIGGER_IDLE, /* no gesture, but that there has been none for a while */
     TRIGGER_END,
 };
 

@@ -49,7 +49,8 @@ struct saved_state {
     size_t display_count;
     struct saved_cue *cues;
     size_t cue_count;
-    int last_cue; /* the id that was given out last */
+    int last_cue;     /* the id that was given out last */
+    bool awaits_idle; /* [input]'s `on-idle` has still to run */
 };
 
 /* The record of the display with exactly that name, or NULL. Accepts a NULL state. */

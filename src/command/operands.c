@@ -75,6 +75,22 @@ bool read_cue_id(struct operands *operands, const char *argument, const struct c
     return value_int(argument, 1, INT_MAX, &operands->number, error);
 }
 
+/* For `tap`: two fractions of the screen, with a space between them. */
+bool read_point(struct operands *operands, const char *argument, const struct config *config,
+                struct error *error)
+{
+    (void)config;
+    char x[64];
+    size_t length = strcspn(argument, " ");
+    snprintf(x, sizeof(x), "%.*s", (int)length, argument);
+    return (value_number(x, 0, 1, &operands->point.x, error) &&
+            value_number(argument + length, 0, 1, &operands->point.y, error)) ||
+           error_set(error,
+                     "tap: '%.200s' is not X and Y as fractions of the screen, such as 0.5 0.25 or "
+                     "50%% 25%%",
+                     argument);
+}
+
 /* For `power`: on, off or auto. */
 bool read_power_mode(struct operands *operands, const char *argument, const struct config *config,
                      struct error *error)

@@ -1,84 +1,48 @@
 #include "command/presses.h"
 
-#include "command/binding.h"
-#include "control/reply.h"
 #include "input/trigger.h"
+#include "press_action.h"
+#include "touch.h"
 #include "util/log.h"
-#include "util/text.h"
 
-/*
- * Whether a press is dropped, as it is during an alert or a transition. A change that waits for its
- * slide counts as a transition, or hammering a key would fill the queue.
- */
-static bool is_dropped(const struct sign_set *signs, const struct request *request)
-{
-    const char *name = options_get(&request->options, "display");
-    for (size_t i = 0; i < signs->count && !request->alert; i++) {
-        const struct sign *sign = signs->at[i];
-        bool would_queue =
-            player_queue_length(sign->player) && request->command->takes & TAKES_CHANGE;
-        bool busy = player_moving(sign->player) || would_queue;
-        if ((!name || name_equal(sign_name(sign), name)) &&
-            (sign_coming_alert(sign) || (busy && !request->now)))
-            return true;
-    }
-    return false;
-}
-
-/* Sends the `input` event. `command` is NULL where nothing is bound. */
-static void announce(const struct presses *presses, int trigger, const char *command, bool dropped)
-{
-    json_t *event = event_create("input", presses->pressed_at);
-    json_object_update_new(event, json_pack("{sssosb}", "input", trigger_name(trigger), "command",
-                                            json_text(command), "dropped", dropped));
-    context_emit(&presses->dispatcher->signs->context, event);
-}
-
-/* Announces a press, and runs its command if the table permits that and the press is not dropped.
- */
-static void run_binding(struct presses *presses, const struct input_binding *binding)
-{
-    struct request request = {0};
-    struct error error;
-    bool acts = binding->word_count && binding_request(binding, &request, &error) &&
-                request.command->permits & PERMIT_BINDING;
-    bool dropped = acts && is_dropped(presses->dispatcher->signs, &request);
-    announce(presses, binding->trigger, binding->command, dropped);
-    if (acts && !dropped)
-        dispatcher_run(presses->dispatcher, (const char *const *)request.words, request.word_count,
-                       true);
-    request_finish(&request);
-}
-
-/* The key, button or gesture that a press stands for, or 0. */
-static int trigger_of(const struct sign_set *signs, const struct press *press)
-{
-    const struct input_config *input = &sign_set_config(signs)->input;
-    if (press->code)
-        return press->code;
-    /* A touch that also came as a click must not run two commands. */
-    if (press->clicked && input_binding(input, BTN_LEFT))
-        return 0;
-    const struct screen *screen = screen_group_first(signs->at[input->display]->screens);
-    return gesture_trigger(&press->stroke, screen_last_output(screen)->size,
-                           screen_viewport(screen)->rotate, input);
-}
-
-/* The seat has reported a key or a touch. */
+/* The seat has reported a key or a finger. */
 static void on_press(void *data, const struct press *press)
 {
     struct presses *presses = data;
-    const struct sign_set *signs = presses->dispatcher->signs;
-    presses->pressed_at = clock_now();
-    int trigger = trigger_of(signs, press);
-    if (!trigger || (presses->grabbed && terminal_handle_key(press)))
+    usec_t now = clock_now();
+    press_note_activity(presses, now);
+    if (!press->code) {
+        touch_follow(presses, press, now);
         return;
-    const struct input_binding *binding = input_binding(&sign_set_config(signs)->input, trigger);
-    if (binding)
-        run_binding(presses, binding);
+    }
+    const struct input_binding *binding = input_binding(presses_config(presses), press->code);
     /* The unbound keys of a shared keyboard are not announced: they may be a password. */
-    else if (presses->grabbed || !press->code)
-        announce(presses, trigger, NULL, false);
+    if (presses->grabbed ? terminal_handle_key(press) : !binding)
+        return;
+    bool dropped = press_is_dropped(presses, binding);
+    press_announce(presses, press_describe(press->code, binding, dropped), now);
+    if (!dropped)
+        press_run(presses, binding, true);
+}
+
+/* Runs `on-idle` once `idle` has passed. Returns when that will be. */
+static usec_t run_on_idle(struct presses *presses, usec_t now)
+{
+    const struct input_config *input = presses_config(presses);
+    if (!presses->awaits_idle || input->idle == FOREVER)
+        return FOREVER;
+    if (now < presses->pressed_at + input->idle)
+        return presses->pressed_at + input->idle;
+    const struct input_binding *binding = input_binding(input, TRIGGER_IDLE);
+    /* It waits for the end of an alert, which its `clear` must not bring about. */
+    if (press_meets_alert(presses, binding))
+        return FOREVER;
+    presses->awaits_idle = false;
+    state_file_mark_dirty(presses->dispatcher->signs->context.state_file, STATE_COMMAND);
+    if (binding)
+        press_announce(presses, press_describe(TRIGGER_IDLE, binding, false), now);
+    press_run(presses, binding, false);
+    return FOREVER;
 }
 
 /* Resumes the signs that a press has paused, once `idle` has passed. Returns when that will be. */
@@ -140,7 +104,9 @@ usec_t presses_update(struct presses *presses, usec_t now)
         if (!presses->seat)
             log_warning("cannot take the input devices: out of memory or descriptors");
     }
-    return end_idle_pauses(presses, now);
+    usec_t next = touch_update(presses, now);
+    next = sooner(next, end_idle_pauses(presses, now));
+    return sooner(next, run_on_idle(presses, now));
 }
 
 void presses_release(struct presses *presses)

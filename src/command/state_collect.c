@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "command/presses.h"
 #include "deferred.h"
 
 /*
@@ -108,6 +109,7 @@ bool state_collect(struct dispatcher *dispatcher, struct saved_state *state)
         .displays = calloc(signs->count + 1, sizeof(*state->displays)),
         .cues = calloc(calls + 1, sizeof(*state->cues)),
         .last_cue = dispatcher->last_cue,
+        .awaits_idle = dispatcher->presses->awaits_idle,
     };
     if (!state->displays || !state->cues)
         return false;

@@ -5,6 +5,7 @@
 
 #include "config/transition.h"
 #include "deferred.h"
+#include "press_action.h"
 #include "util/log.h"
 #include "util/value.h"
 
@@ -143,6 +144,9 @@ void state_restore(struct dispatcher *dispatcher, const struct saved_state *stat
         if (saved)
             restore_sign(&restorer, signs->at[i], saved);
     }
+    /* A page that a visitor left up has come back, and must not stay for ever. */
+    if (state->awaits_idle)
+        press_note_activity(dispatcher->presses, clock_now());
     int taken = dispatcher->last_cue;
     dispatcher->last_cue = MAX_OF(state->last_cue, taken);
     for (size_t i = 0; i < state->cue_count; i++)

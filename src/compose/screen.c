@@ -53,6 +53,7 @@ bool screen_set_output(struct screen *screen, struct output *output)
 {
     set_drawn(screen, &(struct composition){0});
     set_frozen(screen, NULL);
+    highlight_clear(&screen->highlight);
     pace_end(&screen->pace);
     renderer_destroy(screen->renderer);
     screen->renderer = output ? renderer_create(output->size) : NULL;
@@ -73,6 +74,7 @@ void screen_update_viewport(struct screen *screen)
     if (memcmp(&viewport, &screen->viewport, sizeof(viewport)) == 0)
         return;
     screen->viewport = viewport;
+    highlight_clear(&screen->highlight);
     step_assets_drop(screen->steps);
 }
 
@@ -223,6 +225,8 @@ usec_t screen_draw(struct screen *screen, struct blender *blender, usec_t now)
     const struct surface *buffer = output_buffer(screen->output);
     if (!buffer || !compose(screen, pose, &composition))
         return FOREVER;
+    highlight_compose(&screen->highlight, &composition, pose, screen->steps,
+                      screen->last_output.size, time);
     usec_t due = stale_at(screen, &composition);
     if (due > time)
         return wake_time(screen, due);
@@ -278,6 +282,13 @@ struct screenshot *screen_screenshot(const struct screen *screen, struct blender
         screenshot_start(screen->sources->loader, &still, &screen->viewport, done, data);
     asset_unref(snapshot);
     return screenshot;
+}
+
+bool screen_locate(const struct screen *screen, enum step_slot slot,
+                   const struct picture_area *area, struct area *on_screen)
+{
+    struct picture_view view = source_view(screen->steps[slot].slide);
+    return picture_view_locate(&view, &screen->viewport, area, on_screen);
 }
 
 struct screen *screen_next(const struct screen *screen)

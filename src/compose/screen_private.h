@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compose/screen.h"
+#include "highlight.h"
 #include "pace.h"
 #include "repaint.h"
 #include "step_assets.h"
@@ -22,6 +23,7 @@ struct screen {
     struct overlay_source overlays[OVERLAY_LIMIT];
     size_t overlay_count;
     uint8_t dim;
+    struct highlight highlight;
 
     struct repaint repaint;
     struct pace pace;

@@ -2,9 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "parts.h"
+#include "button.h"
 
 #define DEFAULT_SEAT "seat0"
+
+/* With less, an ordinary tap would count as a long press. */
+#define SHORTEST_LONG_PRESS (200 * MSEC)
 
 static bool parse_idle(const struct assignment *to, struct error *error)
 {
@@ -12,6 +15,17 @@ static bool parse_idle(const struct assignment *to, struct error *error)
     if (!name_equal(to->text, "forever") && !value_duration(to->text, &idle, error))
         return error_set(error, "%s, nor forever", error->text);
     *(usec_t *)to->field = idle ? idle : FOREVER;
+    return true;
+}
+
+static bool parse_long_press_time(const struct assignment *to, struct error *error)
+{
+    usec_t time;
+    if (!value_duration(to->text, &time, error))
+        return false;
+    if (time < SHORTEST_LONG_PRESS)
+        return error_set(error, "it must be at least %dms", (int)(SHORTEST_LONG_PRESS / MSEC));
+    *(usec_t *)to->field = time;
     return true;
 }
 
@@ -27,12 +41,16 @@ static bool parse_display(const struct assignment *to, struct error *error)
 }
 
 static const struct key_type key_idle = {.parse = parse_idle};
+static const struct key_type key_long_press_time = {.parse = parse_long_press_time};
 static const struct key_type key_display = {.parse = parse_display};
 
 #define AT(field) offsetof(struct input_config, field)
 
 static const struct key keys[] = {
-    {"idle", &key_idle, AT(idle), "60s", .help = "a pause from the screen ends after this long"},
+    {"idle", &key_idle, AT(idle), "60s",
+     .help = "how long after the last press the visitor has gone"},
+    {"long-press-time", &key_long_press_time, AT(long_press_time), "800ms",
+     .help = "how long a finger rests for a long press"},
     {"grab", &key_bool, AT(grab), "yes", .help = "keep the keys from the console"},
     {"seat", &key_text, AT(seat), NULL, "the udev seat whose devices are opened", .max = 64},
     {"display", &key_display, AT(display), NULL, .help = "the one under the touch screen"},
@@ -48,8 +66,8 @@ const struct input_binding *input_binding(const struct input_config *input, int 
     return NULL;
 }
 
-static bool read_command(const struct build *build, const struct entry *entry,
-                         struct input_binding *binding, struct error *error)
+bool input_read_command(const struct build *build, const struct entry *entry,
+                        struct input_binding *binding, struct error *error)
 {
     if (name_equal(entry->value, "none"))
         return true;
@@ -75,7 +93,8 @@ static bool read_trigger(const struct build *build, const char *name, int *trigg
     error_set(error, "unknown key in [input]%s",
               nearest.best ? ""
                            : ", which takes key-NAME, button-NAME, tap, tap-ZONE, "
-                             "swipe-DIRECTION, idle, grab, seat, display");
+                             "swipe-DIRECTION, long-press, long-press-time, on-idle, idle, grab, "
+                             "seat, display");
     return nearest_suggest(&nearest, error);
 }
 
@@ -86,7 +105,7 @@ static bool add_binding(struct build *build, const struct entry *entry)
     struct input_binding binding = {.command = entry->value, .folder = entry->origin.folder};
     struct error error;
     if (!read_trigger(build, entry->key, &binding.trigger, &error) ||
-        (*entry->value && !read_command(build, entry, &binding, &error))) {
+        (*entry->value && !input_read_command(build, entry, &binding, &error))) {
         report_error(report, &entry->origin, entry->key, "%s", error.text);
         free(binding.words);
         return true;
@@ -136,14 +155,17 @@ static bool read_section(struct build *build, const struct section *section,
 static bool choose_seat(struct config *config, const struct section *section)
 {
     struct input_config *input = &config->input;
-    if (!input->binding_count)
+    bool wanted = input->binding_count || input->button_count;
+    if (!wanted)
         key_free_text(&input->seat);
-    if (input->seat || !input->binding_count)
+    if (input->seat || !wanted)
         return true;
     if (config->displays[input->display].spec.backend != BACKEND_HEADLESS)
         return (input->seat = strdup(DEFAULT_SEAT));
-    report_warning(&config->report, &section->origin, NULL,
-                   "[input] has no effect on a headless display without seat = " DEFAULT_SEAT);
+    if (section)
+        report_warning(&config->report, &section->origin, NULL,
+                       "keys and touch screens have no effect on a headless display without "
+                       "seat = " DEFAULT_SEAT);
     return true;
 }
 
@@ -157,7 +179,8 @@ bool input_build(struct build *build)
         if (ini->sections[i].kind == SECTION_INPUT &&
             !read_section(build, &ini->sections[i], &fields))
             return false;
-    return choose_seat(config, ini_section(ini, SECTION_INPUT, ""));
+    return (!build->source->checker || buttons_build(build)) &&
+           choose_seat(config, ini_section(ini, SECTION_INPUT, ""));
 }
 
 void input_finish(struct input_config *input)
@@ -165,5 +188,6 @@ void input_finish(struct input_config *input)
     for (size_t i = 0; i < input->binding_count; i++)
         free(input->bindings[i].words);
     free(input->bindings);
+    buttons_finish(input);
     table_release(&table, input);
 }

@@ -4,7 +4,7 @@ config_dep = declare_dependency(
   link_with: static_library('config',
     files(
       'add_error.c', 'overlay.c', 'layers.c', 'settings.c',
-      'builtin.c', 'config.c', 'daemon.c', 'display.c', 'document.c', 'input.c', 'key_types.c',
+      'builtin.c', 'button.c', 'config.c', 'daemon.c', 'display.c', 'document.c', 'input.c', 'key_types.c',
       'keys.c', 'library.c', 'look.c', 'options.c', 'playlist.c', 'report.c', 'scene.c',
       'schedule.c', 'stand_in.c', 'synonyms.c', 'syntax.c', 'transition.c', 'transition_keys.c',
       'transition_frames.c', 'transition_values.c', 'viewport.c',

@@ -14,6 +14,7 @@ static const struct {
     const char *unnamed; /* what it is called without a name; NULL where it needs one */
     bool takes_name;
 } kinds[SECTION_COMPANION] = {
+    [SECTION_BUTTON] = {"button", NULL, true},
     [SECTION_DAEMON] = {"daemon", "", false},
     [SECTION_DISPLAY] = {"display", "", true},
     [SECTION_INPUT] = {"input", "", false},

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "check_buttons.h"
 #include "check_slides.h"
 #include "command/binding.h"
 #include "config/transition.h"
@@ -22,14 +23,14 @@ static void check_look(const struct check *check, const struct look *look, const
 }
 
 /* Checks the picture and the mask that a binding's command names. */
-static void check_binding(const struct check *check, const struct input_binding *binding)
+static void check_binding(const struct check *check, const struct input_binding *binding,
+                          const char *section, const char *name, const char *key)
 {
-    const char *key = trigger_name(binding->trigger);
     struct change *change = binding_change(binding, check->config);
     if (change && change->path)
-        check_image(check, "input", "", key, change->path);
+        check_image(check, section, name, key, change->path);
     if (change && change->transition && change->transition[0] == '/')
-        check_masks(check, change->transition, "input", "", key);
+        check_masks(check, change->transition, section, name, key);
     change_unref(change);
 }
 
@@ -58,8 +59,15 @@ static void check_all(const struct check *check, const struct config_generation 
         if (!config_transition_summary(config, i))
             check_masks(check, name, "transition", name, NULL);
     }
-    for (size_t i = 0; i < config->input.binding_count; i++)
-        check_binding(check, &config->input.bindings[i]);
+    for (size_t i = 0; i < config->input.binding_count; i++) {
+        const struct input_binding *binding = &config->input.bindings[i];
+        check_binding(check, binding, "input", "", trigger_name(binding->trigger));
+    }
+    for (size_t i = 0; i < config->input.button_count; i++) {
+        const struct button *button = &config->input.buttons[i];
+        check_button(check, generation, button);
+        check_binding(check, &button->binding, "button", button->name, "command");
+    }
 }
 
 /*

@@ -11,12 +11,20 @@ static const struct viewport viewport = {.canvas = {320, 180}, .window = {0, 0, 
 
 bool check_picture(const struct check *check, const char *path, struct error *error)
 {
+    struct point pixels;
+    return check_measure(check, path, &pixels, error);
+}
+
+bool check_measure(const struct check *check, const char *path, struct point *pixels,
+                   struct error *error)
+{
     struct slide_spec spec;
     memset(&spec, 0, sizeof(spec));
     slide_set_image(&spec, path);
     struct slide_request request = {.spec = &spec, .fd = -1, .viewport = &viewport};
     struct source source = source_open(&check->sources, &request);
     bool good = source_wait_until_loaded(source, check->loop, error);
+    *pixels = source_view(source).pixels;
     source_unref(source);
     return good;
 }

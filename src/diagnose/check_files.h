@@ -14,6 +14,10 @@ struct check {
 /* Decodes a picture, a page or the first frame of a clip. False, with the cause, if that fails. */
 bool check_picture(const struct check *check, const char *path, struct error *error);
 
+/* The same, and gives its own size in pixels. */
+bool check_measure(const struct check *check, const char *path, struct point *pixels,
+                   struct error *error);
+
 /* Decodes a picture, and reports a failure as a fault of that key in that section. */
 bool check_image(const struct check *check, const char *section, const char *name, const char *key,
                  const char *path);

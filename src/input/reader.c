@@ -49,10 +49,19 @@ static void report(const struct reader *reader, const struct press *press)
     send(reader->socket, press, sizeof(*press), MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
-static void report_finger_up(struct reader *reader, int finger, bool clicked)
+/* Passes an event to the tracker, and reports it if it matters to the stroke. */
+static void follow_finger(struct reader *reader, int finger, enum finger_event event,
+                          struct point at)
 {
-    if (tracker_up(&reader->tracker, finger))
-        report(reader, &(struct press){.clicked = clicked, .stroke = reader->tracker.stroke});
+    struct tracker *tracker = &reader->tracker;
+    if (event == FINGER_DOWN)
+        tracker_down(tracker, finger, at);
+    else if (event == FINGER_MOVED ? !tracker_move(tracker, finger, at)
+                                   : !tracker_up(tracker, finger))
+        return;
+    report(reader, &(struct press){.clicked = finger == POINTER_FINGER,
+                                   .finger = event,
+                                   .stroke = tracker->stroke});
 }
 
 static void on_key(struct reader *reader, struct libinput_event_keyboard *event)
@@ -75,10 +84,8 @@ static void on_button(struct reader *reader, struct libinput_event *event)
     bool touch = code == BTN_LEFT && libinput_event_get_device(event) == reader->pointer;
     if (down && code < KEY_CNT)
         report(reader, &(struct press){.code = (int)code});
-    if (touch && down)
-        tracker_down(&reader->tracker, POINTER_FINGER, reader->pointer_at);
-    else if (touch)
-        report_finger_up(reader, POINTER_FINGER, true);
+    if (touch)
+        follow_finger(reader, POINTER_FINGER, down ? FINGER_DOWN : FINGER_UP, reader->pointer_at);
 }
 
 static void on_pointer_moved(struct reader *reader, struct libinput_event *event)
@@ -87,22 +94,22 @@ static void on_pointer_moved(struct reader *reader, struct libinput_event *event
     reader->pointer = libinput_event_get_device(event);
     reader->pointer_at.x = libinput_event_pointer_get_absolute_x_transformed(motion, 1);
     reader->pointer_at.y = libinput_event_pointer_get_absolute_y_transformed(motion, 1);
-    tracker_move(&reader->tracker, POINTER_FINGER, reader->pointer_at);
+    follow_finger(reader, POINTER_FINGER, FINGER_MOVED, reader->pointer_at);
 }
 
 static void on_touch(struct reader *reader, struct libinput_event_touch *event,
                      enum libinput_event_type type)
 {
     int finger = libinput_event_touch_get_seat_slot(event);
-    if (type == LIBINPUT_EVENT_TOUCH_UP) {
-        report_finger_up(reader, finger, false);
-    } else if (type == LIBINPUT_EVENT_TOUCH_CANCEL) {
-        tracker_up(&reader->tracker, finger);
+    if (type == LIBINPUT_EVENT_TOUCH_UP || type == LIBINPUT_EVENT_TOUCH_CANCEL) {
+        follow_finger(reader, finger,
+                      type == LIBINPUT_EVENT_TOUCH_UP ? FINGER_UP : FINGER_CANCELLED,
+                      (struct point){0});
     } else {
         struct point at = {libinput_event_touch_get_x_transformed(event, 1),
                            libinput_event_touch_get_y_transformed(event, 1)};
-        (type == LIBINPUT_EVENT_TOUCH_DOWN ? tracker_down : tracker_move)(&reader->tracker, finger,
-                                                                          at);
+        follow_finger(reader, finger,
+                      type == LIBINPUT_EVENT_TOUCH_DOWN ? FINGER_DOWN : FINGER_MOVED, at);
     }
 }
 

@@ -7,8 +7,8 @@
 #define NAME_ROOM 40
 
 static const char *const gestures[TRIGGER_END - TRIGGER_TAP] = {
-    "tap",        "tap-left",   "tap-right",   "tap-top",  "tap-bottom",
-    "tap-center", "swipe-left", "swipe-right", "swipe-up", "swipe-down",
+    "tap",        "tap-left",    "tap-right", "tap-top",    "tap-bottom", "tap-center",
+    "swipe-left", "swipe-right", "swipe-up",  "swipe-down", "long-press", "on-idle",
 };
 
 const char *trigger_name(int trigger)

@@ -312,6 +312,7 @@ int daemon_run(const struct config_source *source, struct config *config, bool o
         .health.signs = &daemon.signs,
         .dispatcher = {.signs = &daemon.signs,
                        .health = &daemon.health,
+                       .presses = &daemon.presses,
                        .source = source,
                        .started_at = clock_now(),
                        .reload = on_reload_command,

@@ -151,6 +151,7 @@ struct saved_state *state_decode(const json_t *root, const char *path,
         .displays = allocate(&decoder, json_array_size(displays), sizeof(*state->displays)),
         .cues = allocate(&decoder, json_array_size(cues), sizeof(*state->cues)),
         .last_cue = (int)get_integer(root, "last_cue", 0, INT_MAX),
+        .awaits_idle = get_flag(root, "awaits_idle"),
     };
     for (size_t i = 0; state->displays && i < json_array_size(displays); i++)
         state->displays[state->display_count++] =

@@ -89,6 +89,8 @@ char *state_encode(const struct saved_state *state, const struct state_pictures 
     json_t *root = json_pack("{sisIsososi}", "format", STATE_FORMAT, "saved_ms",
                              (json_int_t)(state->saved_at / MSEC), "displays", displays, "cues",
                              cues, "last_cue", state->last_cue);
+    if (state->awaits_idle)
+        json_object_set_new(root, "awaits_idle", json_true());
     char *text = json_line(root);
     json_decref(root);
     return text;

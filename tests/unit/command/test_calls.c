@@ -10,6 +10,7 @@
 #include "command/call.h"
 #include "command/dispatcher.h"
 #include "command/handlers.h"
+#include "command/presses.h"
 #include "control/peer.h"
 
 #define OK "{\"ok\":true}\n"
@@ -92,7 +93,9 @@ static int set_up(void **state)
     struct error error;
     reloads = 0;
     health = (struct health){.signs = &signs};
-    dispatcher = (struct dispatcher){.signs = &signs, .health = &health, .reload = on_reload};
+    static struct presses presses = {.dispatcher = &dispatcher};
+    dispatcher = (struct dispatcher){
+        .signs = &signs, .health = &health, .presses = &presses, .reload = on_reload};
     site_open(&site, &dispatcher_listener, &dispatcher);
     context = (struct sign_context){
         .listener = &listener,

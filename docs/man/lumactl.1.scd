@@ -35,6 +35,9 @@ system's service, a user must be in group lumad.
 *pause*, *resume*, *toggle-pause*
 	Stop and start the show's clock.
 
+*tap* _X_ _Y_
+	Act as a finger there. Both are fractions of the screen, from its top left.
+
 *cues*, *cancel* _ID_
 	List and drop the commands that wait for their time.
 

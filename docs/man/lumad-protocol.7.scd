@@ -20,7 +20,7 @@ echo next | socat - UNIX-CONNECT:/run/lumad/lumad.sock
 
 The commands and their options are those of *lumactl*(1): *next*, *prev*,
 *goto*, *show*, *text*, *clear*, *play*, *cover*, *reveal*, *pause*, *resume*,
-*toggle-pause*, *cues*, *cancel*, *power*, *release*, *acquire*, *reload*,
+*toggle-pause*, *tap*, *cues*, *cancel*, *power*, *release*, *acquire*, *reload*,
 *settings*, *status*, *health*, *stats*, *list*, *screenshot*, *subscribe* and *restrict*.
 
 On the socket, *screenshot* takes no file, and answers with base64 in "png".

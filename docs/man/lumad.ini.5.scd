@@ -46,9 +46,14 @@ and _@docdir@/configuration.md_ explains them.
 	The transition keys.
 
 \[input]
-	*idle*, *grab*, *seat*, *display*. Any other key names a press, such as
-	key-right, button-left, tap or swipe-left, and binds it to a command of
-	*lumactl*(1).
+	*idle*, *long-press-time*, *grab*, *seat*, *display*. Any other key names a
+	press, such as key-right, button-left, tap, swipe-left or long-press, and binds
+	it to a command of *lumactl*(1). The command of on-idle runs once, when *idle*
+	has passed since the last press.
+
+\[button _NAME_]
+	Takes taps on the slides that *scene* names, or on all. Its *area* is left,
+	top, width and height in the picture, in percent or pixels. It runs *command*.
 
 # LOOK KEYS
 

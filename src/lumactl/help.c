@@ -50,6 +50,10 @@ static const struct {
          .example = "play evening --at 18:30"},
     [COMMAND_COVER] = {.text = "It stays closed until `reveal`.",
                        .example = "cover --transition hearts --color crimson"},
+    [COMMAND_TAP] =
+        {.text = "They count from the top left corner of the screen as the viewer sees it. The\n"
+                 "tap presses a [button], or does what [input] binds it to.",
+         .example = "tap 0.5 0.25"},
     [COMMAND_CANCEL] = {.text = "`lumactl cues` has the IDs."},
     [COMMAND_POWER] = {.example = "power off --at 22:00"},
     [COMMAND_RELEASE] = {"[-- PROGRAM...]",

@@ -62,6 +62,5 @@ struct slide_spec {
     char caption[TEXT_LIMIT];
 };
 
-/* The error of a slide with a partner starts with one of these where one picture is at fault. */
-#define FAULT_OF_IMAGE "the first picture: "
-#define FAULT_OF_PARTNER "the second picture: "
+/* A slide's error starts with this where its partner is at fault, and not its image. */
+#define FAULT_OF_PARTNER "its partner: "

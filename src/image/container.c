@@ -15,23 +15,26 @@ static uint64_t big_endian(const uint8_t *bytes, int count)
     return value;
 }
 
-/* One of the top-level boxes that an MP4 or QuickTime file consists of. */
-struct box {
-    char name[5];
-    uint64_t size; /* with its header; 0 if it runs to the end of the file */
-};
-
-/* False at the end of the file, and at bytes that are no box, as some phones append. */
-static bool read_box(const struct image_input *input, int64_t at, struct box *box)
+bool container_read_box(const struct image_input *input, int64_t at, struct container_box *box)
 {
     uint8_t head[16] = {0};
     if (input->bytes - at < 8 ||
         !image_input_read_at(input, at, head, MIN_OF(input->bytes - at, (int64_t)sizeof(head))))
         return false;
-    *box = (struct box){.size = big_endian(head, 4)};
+    *box = (struct container_box){.header = 8, .size = big_endian(head, 4)};
     memcpy(box->name, head + 4, 4);
-    if (box->size == 1)
+    if (box->size == 1) {
+        box->header = 16;
         box->size = big_endian(head + 8, 8);
+    }
+    return true;
+}
+
+/* False at the end of the file, and at bytes that are no box, as some phones append. */
+static bool read_box(const struct image_input *input, int64_t at, struct container_box *box)
+{
+    if (!container_read_box(input, at, box))
+        return false;
     for (int i = 0; i < 4; i++)
         if (box->name[i] < ' ' || box->name[i] > '~')
             return false;
@@ -42,7 +45,7 @@ static bool read_box(const struct image_input *input, int64_t at, struct box *bo
 static enum video_end mp4_end(const struct image_input *input)
 {
     bool has_index = false, has_data = false, fragmented = false, open = false;
-    struct box box;
+    struct container_box box;
     for (int64_t at = 0; !open && read_box(input, at, &box); at += (int64_t)box.size) {
         bool is_index = strcmp(box.name, "moov") == 0, is_data = strcmp(box.name, "mdat") == 0;
         fragmented |= strcmp(box.name, "moof") == 0;
@@ -144,7 +147,7 @@ enum video_end container_end(const struct image_input *input)
 bool container_is_live_photo(const struct image_input *input)
 {
     static const char key[] = "com.apple.quicktime.content.identifier";
-    struct box box;
+    struct container_box box;
     for (int64_t at = 0; read_box(input, at, &box); at += (int64_t)box.size) {
         if (box.size == 0 || box.size > (uint64_t)(input->bytes - at))
             break;

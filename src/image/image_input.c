@@ -9,6 +9,8 @@
 #include "container.h"
 #include "format.h"
 #include "image/image.h"
+#include "metadata/metadata.h"
+#include "picture.h"
 #include "raw.h"
 
 /*
@@ -275,6 +277,31 @@ bool image_is_live_photo_clip(int fd)
     bool marked = measure_file(&input, &unused) && container_is_live_photo(&input);
     image_input_close(&input);
     return marked;
+}
+
+void photo_read(int fd, struct photo *photo)
+{
+    struct image_input input = {.file = cursor_open(fd)};
+    struct error unused;
+    *photo = (struct photo){0};
+    if (measure_file(&input, &unused))
+        metadata_read(&input, photo);
+    image_input_close(&input);
+}
+
+struct size photo_size(int fd)
+{
+    struct image_input input;
+    struct error unused;
+    bool ok = open_file(&input, cursor_open(fd), no_document, true, &unused);
+    /* A probe of a WebP does not get as far as its size. */
+    if (ok && !input.size.width) {
+        image_input_close(&input);
+        ok = image_input_open_fd(&input, fd, &unused);
+    }
+    struct size size = ok ? picture_size(&input, FIT_CONTAIN) : (struct size){0};
+    image_input_close(&input);
+    return size;
 }
 
 /* 1 for a PDF and 0 for another file, or -1 where too little of it is there to tell. */

@@ -34,6 +34,11 @@ struct image_input_request {
 
 struct image_input;
 
+/* A part of an input's file. */
+struct extent {
+    int64_t offset, size;
+};
+
 /* A PDF has no rows: its page is drawn straight onto the screen. It is not started or read. */
 struct document {
     int fd;   /* of the file; -1 where a document is refused */

@@ -10,13 +10,18 @@ image_sources = files(
   'art.c', 'art_land.c', 'art_poster.c', 'backing.c', 'blur.c', 'channel.c', 'color.c', 'format.c',
   'image_input.c', 'module.c', 'orient.c', 'picture.c', 'raw.c', 'scale_kernel.c', 'scaler.c',
   'slide.c', 'decoders/bmp.c', 'decoders/jpeg.c', 'decoders/jpeg_store.c', 'decoders/png.c',
-  'decoders/pnm.c', 'pan_zoom.c',
+  'decoders/pnm.c', 'pan_zoom.c', 'caption.c', 'decoders/heif_meta.c', 'metadata/boxes.c',
+  'metadata/exif.c', 'metadata/formats.c', 'metadata/iptc.c', 'metadata/values.c',
 )
 image_libraries = [libpng, dependency('libjpeg'), dependency('libexif'), dependency('lcms2', version: '>= 2.14')]
 
 pangocairo = dependency('pangocairo', required: get_option('text'), include_type: 'system')
 image_sources += pangocairo.found() ? files('text.c', 'typeset.c') : files('text_none.c')
 image_libraries += pangocairo
+
+expat = dependency('expat', required: get_option('xmp'))
+image_sources += files(expat.found() ? 'metadata/xmp.c' : 'metadata/xmp_none.c')
+image_libraries += expat
 
 # The per-pixel loops rely on inlining and vectorising, which -O2 mostly leaves undone.
 image_flags = ['-fno-math-errno', get_option('optimization') == '2' ? '-O3' : []]

@@ -25,7 +25,7 @@ static void fill_around(const struct frame *out, struct rect picture, uint32_t b
 }
 
 static bool draw_file(const struct slide_spec *spec, int fd, const struct frame *out,
-                      struct picture_extent *extent, struct error *error)
+                      struct picture_extent *extent, struct rect *covered, struct error *error)
 {
     struct image_input input;
     struct drawn drawn;
@@ -37,6 +37,7 @@ static bool draw_file(const struct slide_spec *spec, int fd, const struct frame 
     if (!ok)
         return false;
 
+    *covered = drawn.covered;
     struct frame picture = frame_part(out, drawn.covered);
     bool white = drawn.translucent && !spec->has_background && backing_needs_white(&picture);
     uint32_t background = white ? BACKING_WHITE : spec->background;
@@ -52,15 +53,20 @@ static bool draw_file(const struct slide_spec *spec, int fd, const struct frame 
 bool image_draw_slide(const struct slide_spec *spec, int fd, const struct frame *out,
                       struct picture_extent *extent, struct error *error)
 {
+    struct rect covered = {0, 0, out->size.width, out->size.height};
     if (fd >= 0) {
-        if (!draw_file(spec, fd, out, extent, error))
+        if (!draw_file(spec, fd, out, extent, &covered, error))
             return false;
     } else if (spec->art == ART_NONE) {
         frame_fill(out, spec->background);
     } else if (!art_draw(spec->art, out)) {
         return error_set(error, IMAGE_NO_MEMORY);
     }
-    return !(spec->text[0] || spec->caption[0]) || text_draw(spec, out, out, error);
+    /* In a pair a caption lies on its own picture, unless that is too small to hold it. */
+    bool on_picture = spec->partner[0] && covered.width > out->size.width / 2 &&
+                      covered.height > out->size.height / 2;
+    struct frame room = on_picture ? frame_part(out, covered) : *out;
+    return !(spec->text[0] || spec->caption[0]) || text_draw(spec, &room, &room, error);
 }
 
 bool image_draw_words(const struct slide_spec *spec, const struct frame *out, struct error *error)

@@ -59,6 +59,8 @@ static void job_end(struct loader_job *job)
     struct loader_job ended = *job;
     job->block = NULL;
     job_cancel(job);
+    if (!ended.block && ended.reply.in_partner)
+        error_set(&ended.reply.error, FAULT_OF_PARTNER "%s", ended.reply.error.text);
     ended.handler->done(ended.data, &ended.reply, ended.block);
     block_unref(ended.block);
 }

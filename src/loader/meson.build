@@ -13,7 +13,7 @@ programs += {
   'name': 'lumad-loader',
   'sources': files('child/file.c', 'child/inspect.c', 'child/main.c', 'child/mask.c',
                    'child/probe.c', 'child/scan.c', 'child/screenshot.c', 'child/slide.c',
-                   'child/task.c'),
+                   'child/pair.c', 'child/task.c'),
   'dependencies': [confine_dep, scan_dep, image_dep, encode_dep, mask_dep, resolv],
   'install_dir': libexecdir,
 }

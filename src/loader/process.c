@@ -84,6 +84,9 @@ struct block *process_collect(const siginfo_t *end, int fd, struct job_reply *re
 {
     size_t size = 0;
     *reply = (struct job_reply){.status = REPLY_FAILED};
+    if (pread(fd, &reply->in_partner, sizeof(reply->in_partner),
+              offsetof(struct job_reply, in_partner)) < 0)
+        reply->in_partner = false;
     if (!check_exit(end, reply) || !read_reply(fd, reply, &size)) {
         close(fd);
         return NULL;

@@ -52,7 +52,8 @@ enum reply_status {
 
 struct job_reply {
     uint32_t status;
-    uint32_t step; /* written as a scan goes: 1 + the source that it is reading */
+    uint32_t step;       /* written as a scan goes: 1 + the source that it is reading */
+    uint32_t in_partner; /* written as a pair is drawn: its first picture is done */
     uint64_t version;
     /* Of a slide. A clip's payload is not a frame, but the part `words` of one: see asset_words().
      */

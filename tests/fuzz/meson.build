@@ -1,10 +1,9 @@
 # Every test build compiles the targets; only one that run.py has set up can link them.
-heif_meta = files('../../src/image/decoders/heif_meta.c')
 fuzz_targets = {'values': util_dep, 'config': [show_dep, mask_dep], 'request': command_dep,
-                'picture': image_dep, 'edit': edit_dep}
+                'picture': image_dep, 'metadata': image_dep, 'edit': edit_dep}
 
 foreach name, needs : fuzz_targets
-  target = static_library('fuzz-' + name, name + '.c', name == 'picture' ? heif_meta : [],
+  target = static_library('fuzz-' + name, name + '.c',
     include_directories: '../../src/image',
     dependencies: needs,
   )

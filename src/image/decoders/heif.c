@@ -85,25 +85,6 @@ static bool check(const struct image_input *input, struct heif_error result, str
     return image_input_fail(input, result.message, error);
 }
 
-/* Some converters put no rotation in the container, and carry over a JPEG's pixels and EXIF. */
-static int exif_orientation(const struct heif_image_handle *picture)
-{
-    heif_item_id id;
-    if (heif_image_handle_get_list_of_metadata_block_IDs(picture, "Exif", &id, 1) != 1)
-        return 1;
-    size_t size = heif_image_handle_get_metadata_size(picture, id);
-    uint8_t *block = size > 4 ? malloc(size) : NULL;
-    int orientation = 1;
-    if (block && heif_image_handle_get_metadata(picture, id, block).code == heif_error_Ok) {
-        /* It starts with the length of a prefix. */
-        uint32_t prefix = (uint32_t)block[0] << 24 | block[1] << 16 | block[2] << 8 | block[3];
-        if (prefix < size - 4)
-            orientation = orient_from_exif(block + 4 + prefix, size - 4 - prefix);
-    }
-    free(block);
-    return orientation;
-}
-
 static bool read_color(struct image_input *input, struct error *error)
 {
     const struct heif_image_handle *picture = ((struct heif *)input->state)->picture;
@@ -141,6 +122,10 @@ static bool open_heif(struct image_input *input, struct error *error)
     if (!image_input_set_size(input, meta->coded.width, meta->coded.height, error) ||
         !image_input_set_size(input, meta->crop.width, meta->crop.height, error))
         return false;
+    /* Some converters put no rotation in the container, and carry over a JPEG's pixels and EXIF. */
+    input->orientation = meta->orientation
+                             ? meta->orientation
+                             : orient_from_file(input, meta->exif.offset, meta->exif.size);
     /* libheif 1.15 reads every item as it opens a file. */
     if (input->probing)
         return true;
@@ -151,7 +136,6 @@ static bool open_heif(struct image_input *input, struct error *error)
     if (!check(input, heif_context_read_from_reader(heif->context, &reader, input, NULL), error) ||
         !check(input, heif_context_get_primary_image_handle(heif->context, &heif->picture), error))
         return false;
-    input->orientation = meta->orientation ? meta->orientation : exif_orientation(heif->picture);
     return read_color(input, error);
 }
 

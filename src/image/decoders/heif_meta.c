@@ -94,7 +94,8 @@ static bool load(struct heif_meta *meta, const struct image_input *input, struct
 /* An entry of `iinf`. */
 struct item {
     uint32_t id, type;
-    uint8_t *flags; /* their lowest byte */
+    uint8_t *flags;  /* their lowest byte */
+    struct box text; /* its name, and for the type `mime` the kind of its content */
 };
 
 static struct box item_list(struct box root)
@@ -113,6 +114,7 @@ static bool take_item(struct box *list, struct item *item)
     item->id = take(&entry, take_id_size(&entry, 3));
     take(&entry, 2);
     item->type = take(&entry, 4);
+    item->text = entry;
     return true;
 }
 
@@ -125,13 +127,13 @@ static bool item_has_type(struct box root, uint32_t id, const char type[4])
     return false;
 }
 
-/* The ids of the items that one is derived from. */
-static struct box find_inputs(struct box root, uint32_t id, int *id_size)
+/* The ids of the items that one is derived from (`dimg`), or that it describes (`cdsc`). */
+static struct box find_references(struct box root, const char kind[4], uint32_t id, int *id_size)
 {
     struct box list = find_child(root, "iref"), reference;
     *id_size = take_id_size(&list, 1);
     for (uint32_t type; (type = take_child(&list, &reference));) {
-        if (type == fourcc("dimg") && take(&reference, *id_size) == id) {
+        if (type == fourcc(kind) && take(&reference, *id_size) == id) {
             take(&reference, 2);
             return reference;
         }
@@ -147,7 +149,7 @@ static uint32_t find_primary(struct box root)
     uint8_t *field = box.at;
     uint32_t id = take(&box, size);
     if (box.at == field + size && item_has_type(root, id, "tmap")) {
-        struct box inputs = find_inputs(root, id, &input_size);
+        struct box inputs = find_references(root, "dimg", id, &input_size);
         id = take(&inputs, input_size);
         put(field, size, id);
     }
@@ -166,13 +168,75 @@ static bool find_tiles(struct heif_meta *meta, struct box root, uint32_t primary
     if (!item_has_type(root, primary, "grid"))
         return true;
     int id_size;
-    struct box inputs = find_inputs(root, primary, &id_size);
+    struct box inputs = find_references(root, "dimg", primary, &id_size);
     size_t count = (inputs.end - inputs.at) / id_size;
     if (!(meta->tiles = image_input_alloc(count, sizeof(*meta->tiles), error)))
         return false;
     while (meta->tile_count < count)
         meta->tiles[meta->tile_count++] = take(&inputs, id_size);
     return true;
+}
+
+/* Where `iloc` says that an item's first piece is: in the file, or else in the box `idat`. */
+static struct extent locate_item(const struct heif_meta *meta, struct box root, uint32_t id)
+{
+    struct box list = find_child(root, "iloc");
+    unsigned version = take(&list, 4) >> 24, sizes = take(&list, 2);
+    int id_size = version < 2 ? 2 : 4, index_size = version ? (int)(sizes & 15) : 0;
+    int offset_size = (int)(sizes >> 12), length_size = (int)(sizes >> 8 & 15);
+    int piece_size = index_size + offset_size + length_size;
+    for (take(&list, id_size); list.at < list.end;) {
+        bool wanted = take(&list, id_size) == id;
+        bool in_idat = version && (take(&list, 2) & 15) == 1;
+        take(&list, 2);
+        uint64_t offset = take(&list, (int)(sizes >> 4 & 15));
+        ptrdiff_t bytes = (ptrdiff_t)take(&list, 2) * piece_size;
+        if (!wanted) {
+            list.at += MIN_OF(bytes, list.end - list.at);
+            continue;
+        }
+        take(&list, index_size);
+        offset += take(&list, offset_size);
+        if (in_idat)
+            offset += meta->offset + (find_child(root, "idat").at - meta->bytes);
+        return (struct extent){(uint32_t)offset, (uint32_t)take(&list, length_size)};
+    }
+    return (struct extent){0};
+}
+
+static bool item_describes(struct box root, uint32_t id, uint32_t picture)
+{
+    int id_size;
+    for (struct box ids = find_references(root, "cdsc", id, &id_size); ids.at < ids.end;)
+        if (take(&ids, id_size) == picture)
+            return true;
+    return false;
+}
+
+/* A gain map or a depth map has tags of its own, which may come before the picture's. */
+static void find_tags(struct heif_meta *meta, const struct image_input *input, struct box root,
+                      uint32_t primary)
+{
+    enum { TRIES = 32 }; /* each reads all the references */
+    struct item item;
+    int tries = 0;
+    for (struct box list = item_list(root); tries < TRIES && take_item(&list, &item);) {
+        bool is_xmp = item.type == fourcc("mime") &&
+                      memmem(item.text.at, item.text.end - item.text.at, "rdf+xml", 7);
+        struct extent *block = is_xmp ? &meta->xmp : &meta->exif;
+        if ((!is_xmp && item.type != fourcc("Exif")) || block->size)
+            continue;
+        tries++;
+        if (item_describes(root, item.id, primary))
+            *block = locate_item(meta, root, item.id);
+    }
+    /* EXIF starts with the length of a prefix. */
+    uint8_t bytes[4] = {0};
+    image_input_read_at(input, meta->exif.offset, bytes, meta->exif.size ? sizeof(bytes) : 0);
+    int64_t skipped = 4 + (int64_t)take(&(struct box){bytes, bytes + sizeof(bytes)}, 4);
+    meta->exif = skipped < meta->exif.size
+                     ? (struct extent){meta->exif.offset + skipped, meta->exif.size - skipped}
+                     : (struct extent){0};
 }
 
 /* How the stored axes lie after the turns so far: upright = this * stored. */
@@ -362,6 +426,7 @@ bool heif_meta_read(struct heif_meta *meta, const struct image_input *input, str
     take(&root, 4);
     uint32_t primary = find_primary(root);
     read_properties(meta, root, primary);
+    find_tags(meta, input, root, primary);
     if (!find_tiles(meta, root, primary, error))
         return false;
     detach_transforms(root, primary);

@@ -21,6 +21,8 @@ struct heif_meta {
     struct size coded;
     struct rect crop;
     int orientation; /* as in EXIF; 0 if the box says nothing */
+
+    struct extent exif, xmp; /* the first block of each, or zero */
 };
 
 /* Call heif_meta_finish() after a failure too. */

@@ -50,6 +50,9 @@ bool task_check_clip(struct task *task, bool had_holes);
 /* Draws a slide. Like every job, it returns false with the reply's error set. */
 bool run_slide(struct task *task);
 
+/* Opens and draws the slide's image and its partner. The reply says which of them failed. */
+bool draw_pair(struct task *task, const struct frame *inner);
+
 /* Builds a mask, unless the parent's copy is still current. */
 bool run_mask(struct task *task);
 

@@ -71,7 +71,7 @@ bool task_open_requested(struct task *task)
     const char *path = request->kind == JOB_SLIDE  ? request->slide.image
                        : request->kind == JOB_MASK ? request->mask.file
                                                    : "";
-    if (request->kind == JOB_SLIDE && request->slide.live)
+    if (request->kind == JOB_SLIDE && (request->slide.live || request->slide.partner[0]))
         return true;
     if (request->kind == JOB_SLIDE && request->inputs[INPUT_IMAGE] >= 0) {
         task->file = descriptor_unwrap(request->inputs[INPUT_IMAGE]);

@@ -4,6 +4,7 @@
 
 #include "child.h"
 #include "image/image.h"
+#include "image/photo.h"
 #include "pixel/rotate.h"
 
 /* The smallest rectangle that holds every pixel which is not transparent. */
@@ -122,6 +123,14 @@ bool task_check_clip(struct task *task, bool had_holes)
     return task_check_read(task, had_holes, image_probe(task->file, &task->reply.error));
 }
 
+static bool draw_single(struct task *task, const struct frame *inner, bool had_holes)
+{
+    errno = 0;
+    bool drawn = image_draw_slide(&task->request->slide, task->file, inner, &task->reply.extent,
+                                  &task->reply.error);
+    return task_check_read(task, had_holes, drawn);
+}
+
 static bool draw_still(struct task *task, bool had_holes)
 {
     const struct viewport *viewport = &task->request->viewport;
@@ -135,10 +144,7 @@ static bool draw_still(struct task *task, bool had_holes)
     if (margin.width || margin.height)
         frame_fill(&canvas, spec->background);
     struct frame inner = frame_part(&canvas, viewport_inner(viewport));
-    errno = 0;
-    bool drawn =
-        image_draw_slide(spec, task->file, &inner, &task->reply.extent, &task->reply.error);
-    if (!task_check_read(task, had_holes, drawn))
+    if (!(spec->partner[0] ? draw_pair(task, &inner) : draw_single(task, &inner, had_holes)))
         return false;
     if (!viewport_is_plain(viewport))
         frame_rotate(result, &canvas, viewport->window, viewport->rotate);
@@ -158,10 +164,15 @@ static enum clip_kind clip_kind_of(const struct slide_spec *spec, int file)
 
 bool run_slide(struct task *task)
 {
-    const struct slide_spec *spec = &task->request->slide;
+    /* A copy that can take a caption, and lasts until the reply is sent. */
+    static struct job_request request;
+    request = *task->request;
+    task->request = &request;
+    struct slide_spec *spec = &request.slide;
     if (!task_check_viewport(task))
         return false;
     bool had_holes = file_has_holes(task->file);
+    photo_caption(spec, task->file);
     task->reply.clip_kind = clip_kind_of(spec, task->file);
     bool moves = spec->motion != MOTION_NONE && (task->file >= 0 || spec->art >= ART_DEMO_FIRST);
     if (task->reply.clip_kind == CLIP_NONE)

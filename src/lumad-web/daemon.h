@@ -1,0 +1,32 @@
+/* Asking lumad. Each call blocks, and has a connection of its own, so any thread may make one. */
+#pragma once
+
+#include "http.h"
+
+enum daemon_trust {
+    DAEMON_RESTRICTED,  /* for words that a client chose: they can name no file */
+    DAEMON_UNRESTRICTED /* only for words that this program has put together and checked */
+};
+
+/*
+ * Sends a JSON array of words, whose reference it takes, and returns the reply, which may be a
+ * refusal. Returns NULL, with the error in plain words, if the daemon is absent or does not answer.
+ */
+json_t *daemon_ask(enum daemon_trust trust, json_t *words, struct error *error);
+
+/*
+ * The same for a handler: returns only a reply that is `ok`. Otherwise it has answered the request:
+ * with 400 and the daemon's refusal, or with 503. With --wait or --verify among the words, it waits
+ * for as long as the daemon is alive and the client is there.
+ */
+json_t *daemon_ask_for(struct http_request *request, enum daemon_trust trust, json_t *words);
+
+/* Replies 503, for an error from daemon_ask(). */
+void daemon_report_absence(struct http_request *request, const struct error *error);
+
+/* Connects without waiting for a daemon that is frozen. The socket does not block. */
+struct connection;
+bool daemon_connect(struct connection *connection, struct error *error);
+
+/* As daemon_ask_for(), but it also returns a refusal. */
+json_t *daemon_relay(struct http_request *request, enum daemon_trust trust, json_t *words);

@@ -1,0 +1,59 @@
+#include "routes.h"
+
+#include <string.h>
+
+#include "command.h"
+#include "events.h"
+#include "login.h"
+#include "metrics.h"
+#include "page.h"
+#include "screenshot.h"
+
+static const struct route routes[] = {
+    {"GET", "/api/session", .handle = login_get_session, .is_public = true},
+    {"POST", "/api/setup", .handle = login_set_up, .body = BODY_JSON, .is_public = true},
+    {"POST", "/api/login", .handle = login_sign_in, .body = BODY_JSON, .is_public = true},
+    {"POST", "/api/logout", .handle = login_sign_out},
+    {"POST", "/api/password", .handle = login_change_password, .body = BODY_JSON},
+    {"GET", "/api/sessions", .handle = login_list_sessions},
+    {"DELETE", "/api/sessions", .handle = login_end_other_sessions},
+    {"DELETE", "/api/sessions/*", .handle = login_end_session},
+    {"POST", "/api/tokens", .handle = login_new_token, .body = BODY_JSON},
+
+    {"POST", "/api/command", .handle = command_post, .body = BODY_TEXT},
+    {"GET", "/api/events", .handle = events_get},
+    {"GET", "/api/screenshot", .handle = screenshot_get},
+    {"GET", "/metrics", .handle = metrics_get},
+};
+
+/* For whatever else is asked for outside /api. */
+static const struct route page_route = {"GET", "/*", .handle = page_get, .is_public = true};
+
+static const char *match(const struct route *route, const char *path)
+{
+    size_t length = strcspn(route->path, "*");
+    bool fits = strncmp(route->path, path, length) == 0 && (route->path[length] || !path[length]);
+    return fits ? path + length : NULL;
+}
+
+const struct route *routes_find(const char *method, const char *path, const char **rest,
+                                bool *known_path)
+{
+    if (strcmp(method, "HEAD") == 0)
+        method = "GET";
+    *known_path = false;
+    for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {
+        *rest = match(route, path);
+        if (*rest && strcmp(route->method, method) == 0)
+            return route;
+        *known_path |= *rest != NULL;
+    }
+    *rest = match(&page_route, path);
+    bool is_page = *rest && strcmp(method, "GET") == 0 && strncmp(path, "/api/", 5) != 0;
+    return is_page ? &page_route : NULL;
+}
+
+bool routes_is_page(const struct route *route)
+{
+    return route == &page_route;
+}

@@ -1,0 +1,17 @@
+/* Until a password is set: the one-time code, and the notice that puts it on the fallback screen.
+ */
+#pragma once
+
+#include "address.h"
+
+/* Call it before any thread starts. */
+void welcome_make_code(void);
+
+/* Prints the page's address and the code on standard output. */
+void welcome_start(const union address *bound, bool self_made_certificate);
+
+/* Keeps the notice up to date: with the address, the daemon's restarts and the password. */
+void welcome_update(void);
+
+/* Whether this is the code. Spaces and dashes do not count. Any thread may ask. */
+bool welcome_is_code(const char *typed);

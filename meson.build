@@ -66,6 +66,7 @@ folders = [
   'lumactl',
   'lumafx',
   'lumad-mqtt',
+  'lumad-web',
 ]
 
 # Every program waits for this check. Its output is an empty header, which nothing includes.

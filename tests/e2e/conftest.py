@@ -2,10 +2,11 @@ import contextlib
 
 import pytest
 
-pytest.register_assert_rewrite("pictures", "signs")
+pytest.register_assert_rewrite("pictures", "signs", "webs")
 
 from pictures import Screen  # noqa: E402
 from signs import BLUE, GREEN, RED, Sign, solid  # noqa: E402
+from webs import Web  # noqa: E402
 
 
 @pytest.fixture
@@ -39,3 +40,10 @@ def sign(start, slides):
 def screen(tmp_path):
     """Shows one picture file through lumafx, with no daemon."""
     return Screen(tmp_path)
+
+
+@pytest.fixture
+def web(sign, slides):
+    """lumad-web on `sign`, with a password and a token."""
+    with Web(sign, slides) as server:
+        yield server

@@ -18,9 +18,13 @@ are those that a display of the same size gets.
 *list*
 	Print the transitions' names.
 
-*render* _BEFORE_ _AFTER_ *-o* _OUT_
+*render* [_BEFORE_ _AFTER_] *-o* _OUT_
 	Render a transition between two image files, colours or scenes. _OUT_ is
 	a .webp, a .y4m or numbered PNGs such as f-%03d.png.
+
+*still* [_SLIDE_] *-o* _OUT_.jpg|_OUT_.png [*--text* _WORDS_] [*--shrink* _N_]
+	Write one slide, with its width and height divided by _N_. A _SLIDE_ of - is
+	the file on standard input.
 
 *mask* *-o* _OUT_.png|_OUT_.pgm [*--depth* 8|16|24]
 	Write the finished mask. Kdenlive, Shotcut and other programs built on MLT
@@ -43,6 +47,9 @@ are those that a display of the same size gets.
 *-c*, *--config* _FILE_
 	An ini file with more transitions and scenes.
 
+*--ignore-errors*
+	Pass over that file's mistakes, as lumad does.
+
 *--transition* _NAME_|_FILE_
 	A transition, a mask file, or a video as a track matte.
 
@@ -58,7 +65,8 @@ are those that a display of the same size gets.
 	or into _AFTER_ if only that moves.
 
 *--fps* _N_, *--hold* _DURATION_, *--quality* _N_
-	An animation's rate, its rest on each picture, and a WebP's quality.
+	An animation's rate, its rest on each picture, and a WebP's or
+	JPEG's quality.
 
 *--simd* _SET_
 	The blender's instruction set.

@@ -20,7 +20,8 @@ struct fx_job {
     double progress;          /* below 0 if not given */
     usec_t time;              /* how far into a clip the transition starts; below 0 if not given */
     int fps, frames, columns; /* 0 if not given */
-    int depth, quality;
+    int depth, quality, shrink;
+    const char *text; /* for `still`, or NULL */
     int simd;
     struct look look;
 
@@ -32,6 +33,7 @@ struct fx_job {
 };
 
 enum exit_status command_render(struct fx_job *job);
+enum exit_status command_still(struct fx_job *job);
 enum exit_status command_mask(struct fx_job *job);
 enum exit_status command_sheet(struct fx_job *job);
 enum exit_status command_gallery(struct fx_job *job);
@@ -39,6 +41,14 @@ enum exit_status command_encode(struct fx_job *job);
 
 /* Fails, with the job's error set, if the output's name has the extension of another format. */
 bool check_png_output(struct fx_job *job);
+
+static inline struct size size_shrunk(struct size size, int factor)
+{
+    return (struct size){(size.width + factor - 1) / factor, (size.height + factor - 1) / factor};
+}
+
+/* Scales down with a box filter of `factor` by `factor` pixels, clipped at the edges. */
+void frame_shrink(const struct frame *from, const struct frame *to, int factor);
 
 /* Whether the asset, which is NULL for lack of memory, has loaded. */
 bool wait_for_asset(struct asset *asset, struct error *error);
@@ -62,6 +72,11 @@ enum exit_status preview_set_transition(struct preview *preview, struct fx_job *
 
 /* Loads the job's two arguments: colours, scenes or image files. Without them, demo pictures. */
 bool preview_set_slides(struct preview *preview, struct fx_job *job);
+
+/* The two steps of that for one side: starts to load its argument, and waits for it. */
+bool preview_open_slide(struct preview *preview, struct fx_job *job, int side,
+                        const struct viewport *viewport);
+bool preview_wait_for_slide(const struct preview *preview, struct fx_job *job, int side);
 
 void preview_finish(struct preview *preview);
 

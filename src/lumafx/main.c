@@ -12,8 +12,10 @@ static const char usage[] =
     "Show and export lumad's transitions, pixel for pixel, without a screen.\n"
     "\n"
     "  list                        the transitions' names\n"
-    "  render BEFORE AFTER -o OUT  BEFORE and AFTER are files, colours or scenes;\n"
+    "  render [BEFORE AFTER] -o OUT\n"
+    "                              BEFORE and AFTER are files, colours or scenes;\n"
     "                              OUT is NAME.webp, NAME.y4m, - (Y4M) or f-%03d.png\n"
+    "  still [SLIDE] -o OUT.jpg    one slide, as a JPEG or PNG; - is standard input\n"
     "  mask -o OUT.png             the finished mask; OUT.pgm is for Kdenlive and Shotcut\n"
     "  sheet -o OUT.png            frames in a grid: black, with the weight as alpha\n"
     "  gallery [BEFORE AFTER] -o FOLDER\n"
@@ -23,6 +25,7 @@ static const char usage[] =
     "\n"
     "  -o, --output PATH\n"
     "  -c, --config FILE           an ini file with more transitions and scenes\n"
+    "  --ignore-errors             pass over that file's mistakes, as lumad does\n"
     "  --transition NAME|FILE      a transition or a mask file (fade)\n"
     "  --size WxH                  the screen (1920x1080)\n"
     "  --progress TIME             render one PNG, at this time from 0 to 1; for a mask that\n"
@@ -30,7 +33,9 @@ static const char usage[] =
     "  --time DURATION             how far into BEFORE's video or pan it starts (--hold)\n"
     "  --fps N                     frames a second (30; encode: as recorded)\n"
     "  --hold DURATION             an animation's rest on each picture (0; gallery: 700ms)\n"
-    "  --quality N                 of a WebP, 1 to 100, which is lossless (80)\n"
+    "  --quality N                 of a JPEG or WebP, 1 to 100; a WebP at 100 is lossless (80)\n"
+    "  --text WORDS                on a still, as with lumactl text\n"
+    "  --shrink N                  divide a still's width and height by N (1)\n"
     "  --depth 8|16|24             of a mask: grey, or packed into red, green and blue (16)\n"
     "  --frames N, --columns N     of a sheet (16, in a square)\n"
     "  --fit contain|cover|stretch|center|blur\n"
@@ -62,7 +67,9 @@ enum {
     SHEET = 1 << 3,
     GALLERY = 1 << 4,
     ENCODE = 1 << 5,
-    DRAWING = RENDER | MASK | SHEET | GALLERY,
+    STILL = 1 << 6,
+    TRANSITIONS = RENDER | MASK | SHEET | GALLERY,
+    DRAWING = TRANSITIONS | STILL,
     ALL = LIST | DRAWING | ENCODE,
 };
 
@@ -73,7 +80,8 @@ static const struct command {
     size_t min_arguments, max_arguments; /* it takes either count, and none in between */
 } commands[] = {
     {"list", "", command_list, LIST, 0, 0},
-    {"render", " BEFORE AFTER -o OUT", command_render, RENDER, 2, 2},
+    {"render", " [BEFORE AFTER] -o OUT", command_render, RENDER, 0, 2},
+    {"still", " [SLIDE] -o OUT.jpg", command_still, STILL, 0, 1},
     {"mask", " -o OUT.png", command_mask, MASK, 0, 0},
     {"sheet", " -o OUT.png", command_sheet, SHEET, 0, 0},
     {"gallery", " [BEFORE AFTER] -o FOLDER", command_gallery, GALLERY, 0, 2},
@@ -88,14 +96,17 @@ static unsigned option_commands(const char *key)
         unsigned commands;
     } options[] = {
         {"config", ALL},
+        {"ignore-errors", ALL},
         {"output", DRAWING | ENCODE},
-        {"transition", DRAWING},
+        {"transition", TRANSITIONS},
         {"size", DRAWING},
         {"simd", DRAWING},
         {"progress", RENDER | MASK},
-        {"time", RENDER | GALLERY},
+        {"time", RENDER | GALLERY | STILL},
         {"fps", RENDER | GALLERY | ENCODE},
-        {"quality", RENDER | GALLERY | ENCODE},
+        {"quality", RENDER | GALLERY | ENCODE | STILL},
+        {"text", STILL},
+        {"shrink", STILL},
         {"depth", MASK},
         {"frames", SHEET},
         {"columns", SHEET},
@@ -104,15 +115,15 @@ static unsigned option_commands(const char *key)
         if (strcmp(key, options[i].key) == 0)
             return options[i].commands;
     if (look_option(key) != OPTION_UNKNOWN)
-        return RENDER | GALLERY;
-    return transition_option(key) != OPTION_UNKNOWN ? DRAWING : 0;
+        return RENDER | GALLERY | STILL;
+    return transition_option(key) != OPTION_UNKNOWN ? TRANSITIONS : 0;
 }
 
 static enum option_kind option_kind_of(const char *key, const void *data)
 {
     (void)data;
     if (strcmp(key, "help") == 0 || strcmp(key, "version") == 0 ||
-        transition_option(key) == OPTION_FLAG)
+        strcmp(key, "ignore-errors") == 0 || transition_option(key) == OPTION_FLAG)
         return OPTION_FLAG;
     return option_commands(key) ? OPTION_VALUE : OPTION_UNKNOWN;
 }
@@ -130,6 +141,11 @@ static bool read_lumafx_option(struct fx_job *job, const char *key, const char *
         return value_int(value, 1, 1000, &job->fps, error);
     if (strcmp(key, "quality") == 0)
         return value_int(value, 1, 100, &job->quality, error);
+    if (strcmp(key, "shrink") == 0)
+        return value_int(value, 1, 100, &job->shrink, error);
+    if (strcmp(key, "text") == 0)
+        return (strlen(value) < TEXT_LIMIT && text_is_utf8(value)) ||
+               error_set(error, "it is not UTF-8, or longer than %d bytes", TEXT_LIMIT - 1);
     if (strcmp(key, "frames") == 0)
         return value_int(value, 2, 4096, &job->frames, error);
     if (strcmp(key, "columns") == 0)
@@ -158,6 +174,7 @@ static bool read_options(struct fx_job *job, const struct command *command)
             log_warning("--%s: has no effect on %s", key, command->name);
     }
     job->output = options_get(&job->options, "output");
+    job->text = command->bit == STILL ? options_get(&job->options, "text") : NULL;
     job->arguments = job->options.arguments + 1;
     job->argument_count = job->options.argument_count - 1;
     if ((job->argument_count != command->min_arguments &&
@@ -187,8 +204,12 @@ static bool prepare_job(struct fx_job *job, const struct command *command)
     const char *file = options_get(&job->options, "config");
     if (!(job->config = config_load(&(struct config_source){.file = file})))
         return error_set(&job->error, "out of memory");
-    report_log(&job->config->report);
-    if (job->config->report.errors)
+    bool lenient = false;
+    if (!options_flag(&job->options, "ignore-errors", &lenient, &job->error))
+        return false;
+    if (!lenient)
+        report_log(&job->config->report);
+    if (!lenient && job->config->report.errors)
         return error_set(&job->error, "%s has errors", file);
     if (!(command->bit & DRAWING))
         return true;
@@ -224,7 +245,7 @@ static enum exit_status run(struct fx_job *job, const char *const *words, size_t
 int main(int argc, char **argv)
 {
     struct fx_job job = {
-        .size = {1920, 1080}, .progress = -1, .time = -1, .depth = 16, .quality = 80};
+        .size = {1920, 1080}, .progress = -1, .time = -1, .depth = 16, .quality = 80, .shrink = 1};
     enum exit_status status = run(&job, (const char *const *)argv + 1, (size_t)argc - 1);
     progress_clear();
     if (status != STATUS_DONE)

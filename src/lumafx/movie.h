@@ -11,6 +11,7 @@ FILE *output_open(const char *path, struct error *error);
 /* Removes a regular file unless it is `complete` and all of it was written. Accepts NULL. */
 bool output_close(FILE *file, const char *path, bool complete, struct error *error);
 bool output_png(const char *path, const struct frame *frame, bool alpha, struct error *error);
+bool output_jpeg(const char *path, const struct frame *frame, int quality, struct error *error);
 
 /* An animation being written. The caller sets the first group of fields and zeroes the rest. */
 struct movie {

@@ -1,6 +1,7 @@
 /* Loads a transition and two slides, and draws frames of it. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lumafx.h"
 #include "source/mask.h"
@@ -82,7 +83,8 @@ static bool spec_from_argument(const struct fx_job *job, const char *argument,
     return fits || error_set(error, "cannot make '%.200s' an absolute path", argument);
 }
 
-static bool open_slide(struct preview *preview, struct fx_job *job, int side)
+bool preview_open_slide(struct preview *preview, struct fx_job *job, int side,
+                        const struct viewport *viewport)
 {
     struct slide_spec spec;
     memset(&spec, 0, sizeof(spec));
@@ -92,29 +94,40 @@ static bool open_slide(struct preview *preview, struct fx_job *job, int side)
     const char *argument = job->argument_count ? job->arguments[side] : NULL;
     uint32_t color = 0;
     bool is_color = argument && value_color(argument, &color, &job->error);
-    if (!argument)
+    int fd = argument && strcmp(argument, "-") == 0 ? STDIN_FILENO : -1;
+    if (!argument && !job->text)
         spec.art = ART_DEMO_FIRST + side;
-    else if (!is_color && !spec_from_argument(job, argument, &spec, &job->error))
+    else if (argument && !is_color && !spec_from_argument(job, argument, &spec, &job->error))
         return false;
+    if (job->text) {
+        memset(spec.text, 0, sizeof(spec.text));
+        snprintf(spec.text, sizeof(spec.text), "%s", job->text);
+    }
     look_apply(&job->look, &spec, &preview->hold);
     if (is_color)
         spec.background = color;
-    struct viewport viewport = viewport_plain(job->size);
-    preview->slides[side] =
-        source_open(&job->sources, &(struct slide_request){&spec, 0, -1, &viewport, 0});
+    struct slide_request request = {.spec = &spec, .fd = fd, .viewport = viewport};
+    preview->slides[side] = source_open(&job->sources, &request);
     return true;
+}
+
+bool preview_wait_for_slide(const struct preview *preview, struct fx_job *job, int side)
+{
+    const char *argument = job->argument_count ? job->arguments[side]
+                           : job->text         ? "--text"
+                                               : "a built-in picture";
+    return source_wait_until_loaded(preview->slides[side], job->loop, &job->error) ||
+           error_set(&job->error, "%s: %s%s", argument, job->error.text,
+                     *argument == '#' ? " (a colour is #rgb or #rrggbb)" : "");
 }
 
 bool preview_set_slides(struct preview *preview, struct fx_job *job)
 {
-    if (!open_slide(preview, job, 0) || !open_slide(preview, job, 1))
+    struct viewport viewport = viewport_plain(job->size);
+    if (!preview_open_slide(preview, job, 0, &viewport) ||
+        !preview_open_slide(preview, job, 1, &viewport) ||
+        !preview_wait_for_slide(preview, job, 0) || !preview_wait_for_slide(preview, job, 1))
         return false;
-    for (int side = 0; side < 2; side++) {
-        const char *argument = job->argument_count ? job->arguments[side] : "a built-in picture";
-        if (!source_wait_until_loaded(preview->slides[side], job->loop, &job->error))
-            return error_set(&job->error, "%s: %s%s", argument, job->error.text,
-                             *argument == '#' ? " (a colour is #rgb or #rrggbb)" : "");
-    }
     /* As on a screen, the new slide's clip starts when the transition first shows it. */
     bool only_after_moves = !source_can_change(preview->slides[0]);
     preview->starts[0] = preview->hold;

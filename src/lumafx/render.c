@@ -7,8 +7,7 @@
 
 #define FRAME_LIMIT 100000
 
-/* Scales down with a box filter of `factor` by `factor` pixels, clipped at the edges. */
-static void frame_shrink(const struct frame *from, const struct frame *to, int factor)
+void frame_shrink(const struct frame *from, const struct frame *to, int factor)
 {
     for (int y = 0; y < to->size.height; y++) {
         int rows = MIN_OF(factor, from->size.height - y * factor);
@@ -37,7 +36,7 @@ bool preview_write_movie(const struct preview *preview, struct fx_job *job, cons
     struct movie movie = {
         .format = movie_format_of(path),
         .path = path,
-        .size = {(job->size.width + shrink - 1) / shrink, (job->size.height + shrink - 1) / shrink},
+        .size = size_shrunk(job->size, shrink),
         .fps = job->fps ? job->fps : DEFAULT_FPS,
         .quality = job->quality,
     };

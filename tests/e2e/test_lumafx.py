@@ -356,3 +356,17 @@ def test_an_idle_key_is_a_warning_and_changes_nothing():
 def test_help_and_version():
     assert "--softness" in fx("--help").stdout.decode()
     assert fx("--version").stdout.startswith(b"lumafx ")
+
+
+def test_a_still_is_one_slide_inside_the_margin():
+    Path("faulty.ini").write_text("[display]\nmargin = 8\nhlod = 1\n")
+    Image.new("RGB", (80, 48), "red").save("red.png")
+    with open("red.png", "rb") as picture:
+        fx("still", "-", "-c", "faulty.ini", "--ignore-errors", "--size", "96x64", "--shrink", 2,
+           "-o", "out.png", stdin=picture)
+    shown = pixels("out.png")
+    assert shown.shape == (32, 48, 3) and (shown[4:-4, 4:-4] == (255, 0, 0)).all()
+    assert shown[:4].max() == 0
+    fx("still", "--text", "Hello", "--background", "navy", *SIZE, "-o", "out.jpg")
+    shown = pixels("out.jpg")
+    assert abs(shown[0, 0] - (0, 0, 128)).max() < 8 and shown[..., 0].max() > 200

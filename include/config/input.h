@@ -20,7 +20,7 @@ struct input_binding {
 
 /* One name in a button's `scene`. */
 struct button_slide {
-    char *name; /* a scene's; or a file's as it was written, without its page */
+    char *name; /* a scene's; or a file's or folder's as it was written, without its page */
     char *path; /* NULL for a scene; else that name from the ini file's folder */
     int page;   /* of a PDF; 0 for all */
 };
@@ -58,5 +58,6 @@ struct input_checker {
 /* NULL where nothing is bound to it. */
 const struct input_binding *input_binding(const struct input_config *input, int trigger);
 
-/* Whether the name means this page of this file: it is its path, or the end of that. */
+/* Whether the name means this page of this file: as its path, the end of that, or a folder above
+ * it. */
 bool button_slide_is_file(const struct button_slide *slide, const char *path, int page);

@@ -63,7 +63,8 @@ static bool add_slide(const struct assignment *to, const char *name, struct erro
         error_no_such_section(to->config, SECTION_SCENE, name, error);
         return strchr(error->text, ';') || ini_section(to->config->ini, SECTION_SCENE, name)
                    ? false
-                   : error_set(error, "%s; a file is named with its ending", error->text);
+                   : error_set(error, "%s; a file is named with its ending, and a folder with a /",
+                               error->text);
     }
     struct button_slide *all = array_extend(button->slides, button->slide_count, sizeof(*all));
     if (!all)
@@ -174,11 +175,19 @@ void buttons_finish(struct input_config *input)
     free(input->buttons);
 }
 
+static bool is_at_or_below(const char *path, const char *top)
+{
+    size_t length = strlen(top);
+    return strncmp(path, top, length) == 0 &&
+           (!path[length] || path[length] == '/' || top[length - 1] == '/');
+}
+
 bool button_slide_is_file(const struct button_slide *slide, const char *path, int page)
 {
     if (!slide->path || (slide->page && slide->page != page))
         return false;
     size_t length = strlen(path), size = strlen(slide->name);
-    return strcmp(path, slide->path) == 0 || (size < length && path[length - size - 1] == '/' &&
-                                              strcasecmp(path + length - size, slide->name) == 0);
+    return is_at_or_below(path, slide->path) ||
+           (size < length && path[length - size - 1] == '/' &&
+            strcasecmp(path + length - size, slide->name) == 0);
 }

@@ -292,6 +292,7 @@ MISTAKES = {
     "scene = mneu": "did you mean 'menu'",
     "scene = menu, 1": "a file is named with its ending",
     "scene = 4.png": "no scene or slide has this name",
+    "scene = slide/": "no scene or slide has this name",
     "command = shwo menu": 'unknown command "shwo"',
     "command = show gone.png": "gone.png: ",
     "command = next --transition nope": "--transition",
@@ -326,7 +327,7 @@ def test_check_names_the_line_of_each_mistake(tmp_path, slides):
 def test_check_accepts_the_ways_to_name_a_slide_and_an_area(tmp_path, slides):
     solid(tmp_path / "pages/Smith, John.png", RED)
     result = check(tmp_path, "".join([
-        button("a", "MENU, 2.PNG, slides/3.png", "0 0 96px 54px", "show 'pages/Smith, John.png'"),
+        button("a", "MENU, 2.PNG, slides/3.png, slides/", "0 0 96px 54px", "show 'pages/Smith, John.png'"),
         button("b", "Smith, John.png", "66.7 %, 1, 33.4%, 10", "clear"),
         "[input]\nlong-press = show menu\nlong-press-time = 3s\non-idle = clear\n"]))
     assert (result.returncode, result.stderr) == (0, "")

@@ -79,6 +79,32 @@ def test_menu_board_is_dark_at_night(tmp_path, menu):
     assert check.stdout.count("01:00:00  [schedule shut] power off") == 7
 
 
+def test_museum_kiosk_leads_to_each_page_and_back_and_then_to_its_loop(start, tmp_path):
+    check = subprocess.run([BUILD / "lumad", "--check", "-c", EXAMPLES / "museum-kiosk.ini"],
+                           text=True, capture_output=True)
+    assert (check.returncode, check.stderr) == (0, "")
+    (tmp_path / "museum-kiosk").symlink_to(EXAMPLES / "museum-kiosk")
+    ini = (EXAMPLES / "museum-kiosk.ini").read_text().replace("600ms", "50ms")
+    sign = start(ini=ini, mode="192x108@60")
+
+    def tap(x, y, color, leads_to):
+        """The button must be painted where it takes the tap."""
+        assert tuple(sign.screenshot()[y, x]) == color
+        assert sign.do("tap", x / 192, y / 108)["button"]
+        sign.wait_scene(leads_to)
+
+    night, card, cream = (0x10, 0x20, 0x2b), (0x1d, 0x35, 0x44), (0xf7, 0xef, 0xdf)
+    sign.wait_scene("1.svg")
+    tap(5, 5, night, "menu")
+    assert sign.do("tap", 0.5, 0.1)["command"] is None
+    for column, page in enumerate(["fossils", "oceans", "space", "minerals"]):
+        tap(14 + 43 * column, 91, card, f"{page}.svg")
+        tap(41, 88, cream, "menu")
+    sign.ini.write_text(ini.replace("idle = 60s", "idle = 100ms"))
+    sign.do("reload")
+    sign.wait_status(lambda status: "/attract/" in status["scene"])
+
+
 def test_doorbell_shows_the_visitor_or_words_and_goes_back(sign, shell, tmp_path):
     solid(tmp_path / "the visitor.png", WHITE)
     (tmp_path / "broken.jpg").write_text("no picture")

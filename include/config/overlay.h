@@ -4,6 +4,7 @@
 #include "config/config.h"
 #include "spec/overlay.h"
 
+#define OVERLAYS_PER_DISPLAY 16
 #define OVERLAY_SECTION_LIMIT 64
 
 /* At most one of `image`, `clock`, `text` and `text_file` is set. With none, its text is empty. */

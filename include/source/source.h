@@ -73,6 +73,10 @@ struct source_type {
     /* Optional, for a slide: where its picture lies, in the frame that was asked for last. */
     struct picture_view (*view)(struct source source);
 
+    /* Optional, for an overlay that moves in its window: sets `band`, `x` and `y` for that frame.
+     */
+    void (*place_overlay)(struct source source, struct overlay *overlay);
+
     /* Optional, for a kind that only stands for another: that source, or no source until then. */
     struct source (*inner)(struct source source);
 

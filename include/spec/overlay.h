@@ -1,7 +1,10 @@
 /* How an overlay looks, and where it lies. Pointer-free and zeroed first. */
 #pragma once
 
+#include "spec/geometry.h"
 #include "spec/slide.h"
+
+#define OVERLAY_TEXT_LIMIT 65536 /* bytes of UTF-8 in a text file */
 
 enum overlay_kind { OVERLAY_IMAGE, OVERLAY_CLOCK, OVERLAY_TEXT };
 
@@ -40,3 +43,17 @@ struct overlay_style {
     uint32_t text_color;
     enum text_align text_align;
 };
+
+bool overlay_style_equal(const struct overlay_style *a, const struct overlay_style *b);
+
+/* `screen` is the size of the canvas within the display's margin. */
+int length_pixels(struct length length, struct size screen);
+
+/* The part of the canvas in which the overlay may lie. It is never empty. */
+struct rect overlay_room(const struct overlay_style *style, const struct viewport *viewport);
+
+/* Where something of that size lies in `room`. */
+struct rect anchor_place(enum anchor anchor, struct size size, struct rect room);
+
+/* A rectangle of the canvas in the panel's pixels. It may lie outside the panel. */
+struct rect viewport_turn(const struct viewport *viewport, struct rect rect);

@@ -65,6 +65,8 @@ void composition_layers(const struct composition *composition, usec_t time, stru
         const struct overlay_source *overlay = &composition->overlays[i];
         layers->overlays[i] = (struct overlay){.picture = source_picture(overlay->source, time),
                                                .rect = overlay->rect};
+        if (overlay->source.type->place_overlay)
+            overlay->source.type->place_overlay(overlay->source, &layers->overlays[i]);
     }
 }
 

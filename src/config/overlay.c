@@ -23,7 +23,10 @@ static bool parse_length(const struct assignment *to, struct error *error)
                          "'%.200s' is neither a number of pixels nor %g%% to %g%% of the screen's "
                          "height",
                          to->text, to->key->min, to->key->max);
-    *(struct length *)to->field = (struct length){(float)value, percent};
+    /* Field by field, which leaves the padding zeroed. */
+    struct length *length = to->field;
+    length->value = (float)value;
+    length->is_percent = percent;
     return true;
 }
 
@@ -264,6 +267,24 @@ static void settle_style(struct report *report, const struct table_binding *own)
         style->margin.value = 0;
 }
 
+/* Whether one of the overlay's displays has all the overlays that it can show. */
+static bool lacks_room(const struct config *config, const struct overlay_config *overlay)
+{
+    const struct ini *ini = config->ini;
+    for (size_t i = 0; i <= ini->count; i++) {
+        /* The last round is for a config without a [display]. */
+        if (i < ini->count && ini->sections[i].kind != SECTION_DISPLAY)
+            continue;
+        const char *display = i < ini->count ? ini->sections[i].name : "";
+        size_t count = 0;
+        for (size_t k = 0; k < config->overlay_count; k++)
+            count += overlay_is_for(&config->overlays[k], display);
+        if (count == OVERLAYS_PER_DISPLAY && overlay_is_for(overlay, display))
+            return true;
+    }
+    return false;
+}
+
 static bool overlay_read(struct build *build, const struct section *section,
                          struct overlay_config *overlay)
 {
@@ -275,6 +296,8 @@ static bool overlay_read(struct build *build, const struct section *section,
     calendar_init(&overlay->calendar);
     bool good = build_apply(build, section, bindings, COUNT_OF(bindings));
     const char *why = why_left_out(section, &bindings[0], &bindings[1], good);
+    if (!why && lacks_room(build->config, overlay))
+        why = "a display can have 16 overlays";
     if (why)
         (good ? report_error : report_warning)(&build->config->report, &section->origin, NULL,
                                                "[overlay %s] is left out: %s", section->name, why);

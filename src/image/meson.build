@@ -10,13 +10,13 @@ image_sources = files(
   'art.c', 'art_land.c', 'art_poster.c', 'backing.c', 'blur.c', 'channel.c', 'color.c', 'format.c',
   'image_input.c', 'module.c', 'orient.c', 'picture.c', 'raw.c', 'scale_kernel.c', 'scaler.c',
   'slide.c', 'decoders/bmp.c', 'decoders/jpeg.c', 'decoders/jpeg_store.c', 'decoders/png.c',
-  'decoders/pnm.c', 'pan_zoom.c', 'caption.c', 'decoders/heif_meta.c', 'metadata/boxes.c',
+  'decoders/pnm.c', 'pan_zoom.c', 'overlay_image.c', 'caption.c', 'decoders/heif_meta.c', 'metadata/boxes.c',
   'metadata/exif.c', 'metadata/formats.c', 'metadata/iptc.c', 'metadata/values.c',
 )
 image_libraries = [libpng, dependency('libjpeg'), dependency('libexif'), dependency('lcms2', version: '>= 2.14')]
 
 pangocairo = dependency('pangocairo', required: get_option('text'), include_type: 'system')
-image_sources += pangocairo.found() ? files('text.c', 'typeset.c') : files('text_none.c')
+image_sources += pangocairo.found() ? files('text.c', 'typeset.c', 'overlay_text.c') : files('text_none.c')
 image_libraries += pangocairo
 
 expat = dependency('expat', required: get_option('xmp'))

@@ -54,15 +54,14 @@ void layout_show(cairo_t *cairo, PangoLayout *layout, struct rect area, enum tex
     pango_layout_iter_free(lines);
 }
 
-/* Close enough to the luminance that contrast is defined by, from 0 to 1. */
-static double luminance(uint32_t color)
+double luminance(uint32_t color)
 {
     double r = (color >> 16 & 255) / 255.0, g = (color >> 8 & 255) / 255.0,
            b = (color & 255) / 255.0;
     return 0.2126 * r * r + 0.7152 * g * g + 0.0722 * b * b;
 }
 
-static bool is_light(double level)
+bool is_light(double level)
 {
     return level > 0.36;
 }

@@ -34,6 +34,12 @@ void canvas_set_color(cairo_t *cairo, uint32_t color, double alpha);
 /* A translucent plate a little larger than `area`, on which words of that size and ink read. */
 void canvas_draw_plate(cairo_t *cairo, struct rect area, double size, uint32_t ink);
 
+/* Close enough to the luminance that contrast is defined by, from 0 to 1. */
+double luminance(uint32_t color);
+
+/* Whether dark words read better than light ones on that luminance. */
+bool is_light(double level);
+
 struct ink {
     uint32_t color;
     double alpha;

@@ -10,6 +10,7 @@
 #include "pixel/video.h"
 #include "scan/query.h"
 #include "spec/mask.h"
+#include "spec/overlay.h"
 #include "spec/pan_zoom.h"
 #include "spec/picture_view.h"
 #include "spec/slide.h"
@@ -21,7 +22,16 @@
 #define PAYLOAD_OFFSET 4096 /* a `struct job_reply` comes before it */
 #define EXIT_MISMATCH 3     /* the request comes from another version */
 
-enum job_kind { JOB_SLIDE, JOB_MASK, JOB_SCAN, JOB_SCREENSHOT, JOB_PROBE, JOB_INSPECT };
+enum job_kind {
+    JOB_SLIDE,
+    JOB_MASK,
+    JOB_SCAN,
+    JOB_SCREENSHOT,
+    JOB_PROBE,
+    JOB_INSPECT,
+    JOB_OVERLAY,
+    JOB_TEXT
+};
 
 /* What each of `inputs` is; -1 for none. */
 enum { INPUT_IMAGE };
@@ -40,6 +50,10 @@ struct job_request {
         struct blend blend;     /* its pointers mean nothing in the child */
         struct scan_query scan; /* its known facts follow, and then its lines */
         uint32_t paths;         /* a probe or an inspection: as many strings follow */
+        struct {
+            struct overlay_style style;
+            int64_t start;
+        } overlay; /* as for sheet_load(); the content's text follows, as a text job's path does */
     };
 };
 

@@ -56,6 +56,12 @@ bool draw_pair(struct task *task, const struct frame *inner);
 /* Builds a mask, unless the parent's copy is still current. */
 bool run_mask(struct task *task);
 
+/* Draws an overlay's sheet. */
+bool run_overlay(struct task *task);
+
+/* Reads an overlay's text file. */
+bool run_text(struct task *task);
+
 /* Encodes a frame as a PNG in base64. */
 bool run_screenshot(struct task *task);
 

@@ -13,6 +13,8 @@ static const struct {
 } jobs[] = {
     [JOB_SLIDE] = {run_slide, &sandbox_decoder},
     [JOB_MASK] = {run_mask, &sandbox_decoder},
+    [JOB_OVERLAY] = {run_overlay, &sandbox_decoder},
+    [JOB_TEXT] = {run_text, &sandbox_decoder},
     [JOB_SCAN] = {run_scan, &sandbox_scanner},
     [JOB_SCREENSHOT] = {run_screenshot, &sandbox_decoder},
     [JOB_PROBE] = {run_probe, &sandbox_decoder},

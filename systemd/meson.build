@@ -21,7 +21,7 @@ configure_file(
 )
 install_data('lumad-console', install_dir: libexecdir)
 install_data('lumad.socket', install_dir: unitdir)
-install_data('69-lumad-cec.rules', install_dir: 'lib/udev/rules.d')
+install_data('69-lumad-cec.rules', '90-lumad-backlight.rules', install_dir: 'lib/udev/rules.d')
 install_data('lumad.sysusers', rename: 'lumad.conf', install_dir: 'lib/sysusers.d')
 install_data('lumad.tmpfiles', rename: 'lumad.conf', install_dir: 'lib/tmpfiles.d')
 

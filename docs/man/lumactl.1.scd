@@ -44,6 +44,10 @@ system's service, a user must be in group lumad.
 *power* on|off|auto
 	Switch the screen, or leave that to the schedules.
 
+*brightness* _N_%|auto
+	Dim the screen, from 1% to 100%, or leave that to the schedules. It takes
+	*--at* and *--after*.
+
 *release* [-- _PROGRAM_...], *acquire*
 	Lend the screens and input devices, and take them back.
 

@@ -20,7 +20,8 @@ echo next | socat - UNIX-CONNECT:/run/lumad/lumad.sock
 
 The commands and their options are those of *lumactl*(1): *next*, *prev*,
 *goto*, *show*, *text*, *clear*, *play*, *cover*, *reveal*, *pause*, *resume*,
-*toggle-pause*, *tap*, *cues*, *cancel*, *power*, *release*, *acquire*, *reload*,
+*toggle-pause*, *tap*, *cues*, *cancel*, *power*, *brightness*,
+*release*, *acquire*, *reload*,
 *settings*, *status*, *health*, *stats*, *list*, *screenshot*, *subscribe* and *restrict*.
 
 On the socket, *screenshot* takes no file, and answers with base64 in "png".
@@ -47,7 +48,8 @@ These options are for programs:
 After *subscribe*, events come between the replies. Each has its name in
 "event", and the time on CLOCK_MONOTONIC in "time_ms". The names are
 *transition-start*, *halfway*, *transition-end*, *paused*, *resumed*,
-*playlist*, *skipped*, *power*, *tv*, *display*, *input*, *reloaded*, *state*,
+*playlist*, *skipped*, *power*, *brightness*,
+*tv*, *display*, *input*, *reloaded*, *state*,
 *health* and *listing*.
 
 # SEE ALSO

@@ -24,6 +24,7 @@ and _@docdir@/configuration.md_ explains them.
 
 \[display], [display _NAME_]
 	*backend*, *device*, *connector*, *mode*, *rotate*, *rgb-range*, *cec*,
+	*backlight*,
 	*audio-device*, *background*, *margin*, *playlist*, *fallback*, *wall*,
 	*tile*, *bezel*
 
@@ -35,7 +36,8 @@ and _@docdir@/configuration.md_ explains them.
 	One slide: *image*, *text*, the look keys and the calendar keys.
 
 \[schedule _NAME_]
-	*playlist* or *power*, and the calendar keys.
+	*playlist* or *power*, *brightness* (1% to 100%, which may stand alone), and
+	the calendar keys.
 
 \[overlay _NAME_]
 	Lies above the slides: one of *image*, *clock*, *text* and *text-file*; then

@@ -25,8 +25,8 @@ const struct handler *command_handler(const struct command *command);
 command_runner run_change;
 
 /* run_control.c: those that act on the daemon or on the connection. */
-command_runner run_pause, run_resume, run_toggle_pause, run_power, run_release, run_acquire,
-    run_reload, run_subscribe, run_restrict, run_cues, run_cancel;
+command_runner run_pause, run_resume, run_toggle_pause, run_power, run_brightness, run_release,
+    run_acquire, run_reload, run_subscribe, run_restrict, run_cues, run_cancel;
 
 /* touch.c */
 command_runner run_tap;

@@ -11,7 +11,7 @@
 /* What a request asks for. */
 struct operands {
     struct change *change; /* for a command with TAKES_CHANGE, else NULL */
-    int number;            /* a cue's id, or an enum power_mode */
+    int number;            /* a cue's id, a brightness, or an enum power_mode */
     struct point point;    /* of `tap` */
 };
 
@@ -21,7 +21,7 @@ typedef bool argument_reader(struct operands *operands, const char *argument,
 
 /* The readers that table.def names. */
 argument_reader read_slide, read_scene_or_path, read_text, read_playlist, read_cue_id, read_point,
-    read_power_mode;
+    read_brightness, read_power_mode;
 
 /*
  * Reads a request's operands, and adds any warnings to `report`. Relative paths start at `folder`.

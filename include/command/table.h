@@ -14,15 +14,16 @@ enum command_id {
 enum {
     TAKES_DISPLAY = 1 << 0,
     TAKES_AT = 1 << 1,     /* so it can be a cue */
-    TAKES_CHANGE = 1 << 2, /* it changes the scene: the transition keys, --wait, --now, --after */
+    TAKES_CHANGE = 1 << 2, /* it changes the scene: the transition keys, --wait and --now */
     TAKES_LOOK = 1 << 3,
     TAKES_FILE = 1 << 4,
     TAKES_LEASE = 1 << 5,
     TAKES_ALERT = 1 << 6,
+    TAKES_AFTER = 1 << 7,
 
     /* The usual combinations. Test for the single ones above. */
     AS_CUE = TAKES_DISPLAY | TAKES_AT,
-    AS_CHANGE = AS_CUE | TAKES_CHANGE,
+    AS_CHANGE = AS_CUE | TAKES_AFTER | TAKES_CHANGE,
     AS_CHANGE_WITH_LOOK = AS_CHANGE | TAKES_LOOK,
 };
 

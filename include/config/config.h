@@ -53,7 +53,9 @@ struct playlist {
 
 struct schedule {
     char *name;
-    const struct playlist *playlist; /* NULL for `power = off` */
+    const struct playlist *playlist; /* NULL with `off`, and where it sets only the brightness */
+    bool off;
+    int brightness; /* in percent; 0 where it sets none */
     struct calendar calendar;
 };
 

@@ -12,7 +12,7 @@ bool calendar_covers(const struct calendar *calendar, usec_t wall);
 /* Whether the calendar's last day has passed, so that it will never be on again. */
 bool calendar_has_ended(const struct calendar *calendar, usec_t wall);
 
-/* The schedule in force, which is the last in the file that covers `wall`, or NULL. */
+/* The last schedule that covers `wall` and has a playlist or `power = off`, or NULL. */
 const struct schedule *schedule_at(const struct config *config, usec_t wall);
 
 /*
@@ -20,6 +20,12 @@ const struct schedule *schedule_at(const struct config *config, usec_t wall);
  * even if a later schedule has the power off and the screen is kept on regardless.
  */
 const struct playlist *schedule_playlist(const struct config *config, usec_t wall);
+
+/*
+ * The last schedule that covers `wall` and sets a brightness, or NULL. Unless the clock is
+ * `trusted`, only those without calendar keys count.
+ */
+const struct schedule *schedule_brightness(const struct config *config, usec_t wall, bool trusted);
 
 /* The first time after `wall` at which a schedule or a scene may start or end, or FOREVER. */
 usec_t schedule_next_edge(const struct config *config, usec_t wall);

@@ -9,9 +9,9 @@
  */
 json_t *problems_find(struct sign_set *set, struct moment at, usec_t *recheck_at);
 
-/* The first schedule that switches the screen off, which an untrusted clock holds back, or NULL. */
+/* The first schedule that an untrusted clock keeps from darkening the screen, or NULL. */
 const struct schedule *problems_clock_schedule(const struct config *config);
 
-#define CLOCK_PROBLEM                                                                             \
-    "the clock is not trusted, so this schedule does not switch the screen off; synchronize the " \
-    "clock, set it, or fit an RTC"
+#define CLOCK_PROBLEM                                                                       \
+    "the clock is not trusted, so this schedule does not dim the screen or switch it off; " \
+    "synchronize the clock, set it, or fit an RTC"

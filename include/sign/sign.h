@@ -3,6 +3,7 @@
 
 #include "compose/screen_group.h"
 #include "show/cues.h"
+#include "sign/dimmer.h"
 #include "sign/message_retry.h"
 #include "sign/tv_control.h"
 #include "util/log.h"
@@ -32,6 +33,7 @@ struct sign {
     struct speaker *speaker;
     struct message_retry retry;
     struct tv_control tv;
+    struct dimmer dimmer;
     struct play_track play_track;
     uint64_t transitions, skipped; /* for `stats` */
     usec_t host_due;               /* when the player is next told the host's address */
@@ -48,7 +50,7 @@ struct sign {
 
     /* What commands have decided since the start. A state file that is read late leaves it so. */
     struct {
-        bool scene, playlist, alert, power, pause;
+        bool scene, playlist, alert, power, brightness, pause;
     } commanded;
 
     /* Kept here for src/command, since they last exactly as long as the sign. */

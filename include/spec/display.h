@@ -18,10 +18,16 @@ struct mode {
     double refresh_hz; /* 0 for any */
 };
 
+struct backlight_spec {
+    bool enabled;
+    char *folder; /* in sysfs; NULL for the backlight of each of the section's connectors */
+};
+
 struct display_spec {
     enum backend_kind backend;
     char *device;    /* NULL to find one; headless: where to record the frames */
     char *connector; /* NULL for every connected one that no other section names */
     struct mode mode;
     enum rgb_range rgb_range;
+    struct backlight_spec backlight;
 };

@@ -25,6 +25,7 @@ struct saved_display {
     bool has_seed;
     uint64_t seed;     /* of its shuffle */
     const char *power; /* the argument of the last `power` command; may be NULL when read */
+    int brightness;    /* the percentage of the last `brightness` command; 0 for `auto` */
     bool paused;
     const char *chosen;           /* the playlist that `play` named, or NULL */
     const char *playlist, *slide; /* where the show had got to, or NULL */

@@ -24,6 +24,8 @@ bool value_bool(const char *text, bool *out, struct error *error);
 bool value_int(const char *text, int min, int max, int *out, struct error *error);
 /* `0.5`, `0,5` or `1/2`. */
 bool value_number(const char *text, double min, double max, double *out, struct error *error);
+/* `30%` or `30`, as a whole percentage from 1 to 100. */
+bool value_brightness(const char *text, int *percent, struct error *error);
 /* `#f80`, `#ff8800`, `rgb(255, 136, 0)` or a CSS name, as 0xrrggbb. */
 bool value_color(const char *text, uint32_t *out, struct error *error);
 /* `1920x1080`, with each side from 1 to `max`. */

@@ -100,6 +100,16 @@ bool read_power_mode(struct operands *operands, const char *argument, const stru
            error_set(error, "power: %s", error->text);
 }
 
+/* For `brightness`: a percentage, or auto, which is 0. */
+bool read_brightness(struct operands *operands, const char *argument, const struct config *config,
+                     struct error *error)
+{
+    (void)config;
+    operands->number = 0;
+    return value_is(argument, "auto") || value_brightness(argument, &operands->number, error) ||
+           error_set(error, "brightness: %s", error->text);
+}
+
 /* Passes the request's argument, if it has one, to its command's reader. */
 static bool read_argument(struct operands *operands, const struct request *request,
                           const struct config *config, struct error *error)

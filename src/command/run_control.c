@@ -61,6 +61,24 @@ void run_power(struct call *call, struct targets targets)
     call_end(call, NULL);
 }
 
+/* `brightness`. The next update pass dims the screens. */
+void run_brightness(struct call *call, struct targets targets)
+{
+    int percent = call->operands.number;
+    bool alert = false;
+    for (size_t i = 0; i < targets.count; i++) {
+        struct sign *sign = targets.at[i];
+        dimmer_command(&sign->dimmer, percent);
+        sign->commanded.brightness = true;
+        alert |= sign_coming_alert(sign) != NULL;
+    }
+    state_file_mark_dirty(call->dispatcher->signs->context.state_file, STATE_COMMAND);
+    context_wake(&call->dispatcher->signs->context);
+    if (alert && percent > 0 && percent < 100)
+        call_warn(call, "an alert is up, so the screen stays bright until it ends");
+    call_end(call, NULL);
+}
+
 /* `release`. With --lease, the screens come back when the client hangs up. */
 void run_release(struct call *call, struct targets targets)
 {

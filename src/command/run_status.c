@@ -68,6 +68,7 @@ static json_t *describe_sign(const struct sign *sign, struct moment at)
                   "display", describe_screen(first), "outputs", outputs);
     json_object_set_new(described, "tv",
                         json_string(tv_power_name(tv_control_status(&sign->tv)->power)));
+    json_object_update_new(described, dimmer_describe(&sign->dimmer));
     json_object_update_new(described, describe_content(sign, step, at.now));
     return described;
 }

@@ -39,6 +39,7 @@ static struct saved_display collect_sign(const struct sign *sign, struct moment 
         .has_seed = true,
         .seed = position.seed,
         .power = power_words[sign->power_mode],
+        .brightness = sign->dimmer.manual,
         .paused = player_paused(sign->player) && !sign->paused_by_press,
         .chosen = position.chosen ? position.chosen->name : NULL,
         .playlist = position.playlist ? position.playlist->name : NULL,

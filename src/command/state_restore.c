@@ -104,6 +104,8 @@ static void restore_sign(const struct restorer *restorer, struct sign *sign,
     if (!sign->commanded.power && saved->power &&
         value_keyword(saved->power, power_words, &mode, &ignored))
         sign->power_mode = mode;
+    if (!sign->commanded.brightness && saved->brightness)
+        dimmer_command(&sign->dimmer, saved->brightness);
     if (!sign->commanded.pause && saved->paused)
         player_pause(sign->player, true, clock_now());
     if (!sign->commanded.playlist)

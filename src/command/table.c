@@ -21,7 +21,7 @@ static const struct {
     enum option_kind kind;
 } own_options[] = {
     {"display", TAKES_DISPLAY, OPTION_VALUE}, {"at", TAKES_AT, OPTION_VALUE},
-    {"after", TAKES_CHANGE, OPTION_VALUE},    {"transition", TAKES_CHANGE, OPTION_VALUE},
+    {"after", TAKES_AFTER, OPTION_VALUE},     {"transition", TAKES_CHANGE, OPTION_VALUE},
     {"folder", TAKES_CHANGE, OPTION_VALUE},   {"wait", TAKES_CHANGE, OPTION_FLAG},
     {"verify", TAKES_CHANGE, OPTION_FLAG},    {"now", TAKES_CHANGE, OPTION_FLAG},
     {"fd", TAKES_FILE, OPTION_FLAG},          {"lease", TAKES_LEASE, OPTION_FLAG},
@@ -29,6 +29,7 @@ static const struct {
 };
 
 #define POWER "`power on` and `power off` switch the screen"
+#define BRIGHTNESS "`brightness 30%` dims the screen"
 #define MESSAGE "`text WORDS` and `show PATH` put up a message"
 #define SERVICE "the service is started and stopped with systemctl"
 
@@ -45,6 +46,8 @@ static const struct {
     {"off", NULL, POWER},
     {"blank", NULL, POWER},
     {"wake", NULL, POWER},
+    {"dim", NULL, BRIGHTNESS},
+    {"backlight", NULL, BRIGHTNESS},
     {"stop", NULL,
      "`pause` stops the show, `clear` ends a message and `power off` darkens the screen"},
     {"hide", NULL, "`clear` ends a message"},

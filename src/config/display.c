@@ -83,6 +83,29 @@ static bool parse_cec(const struct assignment *to, struct error *error)
     return true;
 }
 
+static void release_backlight(void *field)
+{
+    key_free_text(&((struct backlight_spec *)field)->folder);
+}
+
+static bool parse_backlight(const struct assignment *to, struct error *error)
+{
+    struct backlight_spec backlight = {.enabled = true};
+    if (to->text[0] == '/') {
+        if (!(backlight.folder = key_parse_path(to, error)))
+            return false;
+    } else if (!name_equal(to->text, "auto") && !value_bool(to->text, &backlight.enabled, error)) {
+        return error_set(
+            error,
+            "'%.200s' is not auto, no or a folder such as "
+            "/sys/class/backlight/10-0045; `brightness` in a [schedule] dims the screen",
+            to->text);
+    }
+    release_backlight(to->field);
+    *(struct backlight_spec *)to->field = backlight;
+    return true;
+}
+
 static bool parse_margin(const struct assignment *to, struct error *error)
 {
     struct display_config *display = to->field;
@@ -139,6 +162,8 @@ static const struct key_type key_mode = {"WxH[@HZ]|preferred", .parse = parse_mo
 static const struct key_type key_rotate = {.parse = parse_rotate};
 static const struct key_type key_cec = {"auto|no|DEVICE", .parse = parse_cec,
                                         .release = release_cec};
+static const struct key_type key_backlight = {"auto|no|FOLDER", .parse = parse_backlight,
+                                              .release = release_backlight};
 static const struct key_type key_margin = {"PIXELS|N%", .parse = parse_margin};
 static const struct key_type key_fallback = {"SCENE", .parse = parse_fallback};
 
@@ -157,6 +182,8 @@ static const struct key keys[] = {
     {"rgb-range", &key_word, AT(spec.rgb_range), "auto", "the levels that are sent over HDMI",
      WORDS("auto", "full", "limited")},
     {"cec", &key_cec, AT(cec), "auto", .help = "switch the TV over HDMI-CEC"},
+    {"backlight", &key_backlight, AT(spec.backlight), "auto",
+     .help = "what `brightness` dims; no: the pixels"},
     {"audio-device", &key_text, AT(audio_device), NULL,
      "an ALSA name; by default the connector's card", .max = 256},
     {"background", &key_color, AT(background), "black", .help = "behind and beside the slides"},

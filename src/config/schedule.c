@@ -94,6 +94,7 @@ void calendar_init(struct calendar *calendar)
 struct action {
     const struct playlist *playlist;
     bool power;
+    int brightness;
 };
 
 static bool parse_power(const struct assignment *to, struct error *error)
@@ -107,11 +108,19 @@ static bool parse_power(const struct assignment *to, struct error *error)
                      to->text);
 }
 
+static bool parse_brightness(const struct assignment *to, struct error *error)
+{
+    return value_brightness(to->text, to->field, error);
+}
+
 static const struct key_type key_power = {.parse = parse_power};
+static const struct key_type key_brightness = {"N%", .parse = parse_brightness};
 
 static const struct key action_keys[] = {
     {"playlist", &key_playlist, offsetof(struct action, playlist), NULL, .help = "what plays"},
     {"power", &key_power, offsetof(struct action, power), "on", .help = "off: the screen is off"},
+    {"brightness", &key_brightness, offsetof(struct action, brightness), NULL,
+     .help = "dims the screen"},
 };
 
 const struct key_table action_table = {action_keys, COUNT_OF(action_keys)};
@@ -133,16 +142,21 @@ static bool schedule_read(struct build *build, const struct section *section,
                        section->name);
         return false;
     }
-    if (action.power && !action.playlist) {
+    if (action.power && !action.playlist && !action.brightness) {
         report_error(report, &section->origin, NULL,
-                     "[schedule %s] is left out: it needs a playlist, or power = off",
+                     "[schedule %s] is left out: it needs a playlist, a brightness, or power = off",
                      section->name);
         return false;
     }
     if (!action.power && action.playlist)
         report_warning(report, &binding_given(&bindings[0], "playlist")->origin, "playlist",
                        "has no effect with power = off");
+    const struct entry *power = binding_given(&bindings[0], "power");
+    if (power && action.power && !action.playlist)
+        report_warning(report, &power->origin, "power", "`on` has no effect without a playlist");
     schedule->playlist = action.power ? action.playlist : NULL;
+    schedule->off = !action.power;
+    schedule->brightness = action.brightness;
     return true;
 }
 
@@ -159,7 +173,9 @@ bool schedules_build(struct build *build)
         if (section->kind != SECTION_SCHEDULE || !schedule_read(build, section, &schedule))
             continue;
         /* A schedule must not replace the playlist that the command line asks for. */
-        if (build->source->demo || (build->source->path_count && schedule.playlist))
+        if (build->source->path_count)
+            schedule.playlist = NULL;
+        if (build->source->demo || !(schedule.playlist || schedule.off || schedule.brightness))
             continue;
         if (!(schedule.name = strdup(section->name)))
             return false;

@@ -37,7 +37,7 @@ static void describe(FILE *out, const struct config_generation *generation,
     const struct schedule *schedule = schedule_at(generation->config, wall);
     if (schedule)
         fprintf(out, "[schedule %s] ", schedule->name);
-    if (schedule && !schedule->playlist) {
+    if (schedule && schedule->off) {
         fputs("power off", out);
         return;
     }
@@ -48,6 +48,19 @@ static void describe(FILE *out, const struct config_generation *generation,
     }
     if (!describe_playlist(out, generation, display->playlist, wall))
         fputs("; instead the fallback scene", out);
+}
+
+/* Adds the brightness, if a schedule sets one and the screen is on. */
+static void describe_brightness(FILE *out, const struct config *config, usec_t wall)
+{
+    const struct schedule *playing = schedule_at(config, wall);
+    const struct schedule *dimming = schedule_brightness(config, wall, true);
+    if (!dimming || (playing && playing->off))
+        return;
+    if (dimming == playing)
+        fprintf(out, "; brightness %d%%", dimming->brightness);
+    else
+        fprintf(out, "; [schedule %s] brightness %d%%", dimming->name, dimming->brightness);
 }
 
 /* Prints a line for each change in what a display plays, for a week. */
@@ -64,6 +77,7 @@ static void print_week(const struct config_generation *generation,
         if (!out)
             break;
         describe(out, generation, display, wall);
+        describe_brightness(out, generation->config, wall);
         fclose(out);
         struct tm local;
         time_t seconds = (time_t)(wall / SECOND);

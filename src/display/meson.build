@@ -1,5 +1,6 @@
 display_sources = files(
   'console.c', 'devices.c', 'display.c', 'head.c', 'headless.c', 'worker.c',
+  'backlight.c', 'backlight_find.c',
   'drm/backend.c', 'drm/card.c', 'drm/cmdline.c', 'drm/commit.c', 'drm/connectors.c',
   'drm/inspect.c', 'drm/modes.c', 'drm/pipe.c',
   'fbdev/backend.c', 'fbdev/panel.c',

@@ -16,7 +16,8 @@ static const char overview[] =
     "  play [PLAYLIST]                switch to a playlist, or back to the schedule\n"
     "  pause, resume, toggle-pause    stop and start the show's clock\n"
     "  cover, reveal                  close a curtain, and open it\n"
-    "  power on|off|auto              switch the screen; auto follows the schedule\n"
+    "  power on|off, brightness N%    switch or dim the screen; `auto`: as scheduled\n"
+    "  tap X Y                        act as a finger on the screen\n"
     "  cues, cancel ID                list and drop what waits for --at or --after\n"
     "  release, acquire               lend the screens to another program\n"
     "  reload                         read the ini file again\n"
@@ -56,6 +57,9 @@ static const struct {
          .example = "tap 0.5 0.25"},
     [COMMAND_CANCEL] = {.text = "`lumactl cues` has the IDs."},
     [COMMAND_POWER] = {.example = "power off --at 22:00"},
+    [COMMAND_BRIGHTNESS] =
+        {.text = "From 1% to 100%. It lasts until the next such command, also across a restart.",
+         .example = "brightness 30% --at 21:00"},
     [COMMAND_RELEASE] = {"[-- PROGRAM...]",
                          "They are lent until `acquire`, or for as long as PROGRAM runs.",
                          "release -- mpv --vo=drm film.mp4"},

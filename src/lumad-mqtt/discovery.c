@@ -26,6 +26,11 @@ static const struct entity entities[] = {
                 {"value_template",
                  "{{ 'power off' if value_json.state == 'off' else 'power on' }}"},
                 {"icon", "mdi:power"}}},
+    {"number", "brightness", "Brightness", .takes_commands = true, .has_state = true,
+     .fields = {{"command_template", "brightness {{ value | int }}%"},
+                {"value_template", "{{ value_json.brightness }}"},
+                {"unit_of_measurement", "%"},
+                {"icon", "mdi:brightness-6"}}},
     {"select", "playlist", "Playlist", .takes_commands = true, .has_state = true,
      .lists_playlists = true,
      .fields = {{"command_template", "[\"play\", \"--\", {{ value | tojson }}]"},
@@ -36,9 +41,12 @@ static const struct entity entities[] = {
     {"sensor", "scene", "Scene", .has_state = true,
      .fields = {{"value_template", "{{ value_json.scene[-255:] if value_json.scene else None }}"},
                 {"icon", "mdi:image"}}},
-    /* The switch and the list override the schedules for good; these hand control back. */
+    /* The switch, the slider and the list override the schedules for good; these hand control back.
+     */
     {"button", "power-auto", "Power by schedule", .takes_commands = true,
      .fields = {{"payload_press", "power auto"}, {"icon", "mdi:calendar-clock"}}},
+    {"button", "brightness-auto", "Brightness by schedule", .takes_commands = true,
+     .fields = {{"payload_press", "brightness auto"}, {"icon", "mdi:calendar-clock"}}},
     {"button", "playlist-auto", "Playlist by schedule", .takes_commands = true,
      .fields = {{"payload_press", "play"}, {"icon", "mdi:calendar-clock"}}},
     {"notify", "message", "Message", .takes_commands = true,

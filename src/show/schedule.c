@@ -96,9 +96,22 @@ bool calendar_has_ended(const struct calendar *calendar, usec_t wall)
 
 const struct schedule *schedule_at(const struct config *config, usec_t wall)
 {
-    for (size_t i = config->schedule_count; i-- > 0;)
-        if (calendar_covers(&config->schedules[i].calendar, wall))
-            return &config->schedules[i];
+    for (size_t i = config->schedule_count; i-- > 0;) {
+        const struct schedule *schedule = &config->schedules[i];
+        if ((schedule->playlist || schedule->off) && calendar_covers(&schedule->calendar, wall))
+            return schedule;
+    }
+    return NULL;
+}
+
+const struct schedule *schedule_brightness(const struct config *config, usec_t wall, bool trusted)
+{
+    for (size_t i = config->schedule_count; i-- > 0;) {
+        const struct schedule *schedule = &config->schedules[i];
+        if (schedule->brightness && (trusted || !schedule->calendar.limited) &&
+            calendar_covers(&schedule->calendar, wall))
+            return schedule;
+    }
     return NULL;
 }
 

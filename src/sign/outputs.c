@@ -80,8 +80,10 @@ void outputs_close(struct sign_set *set)
     if (!set->display)
         return;
     set->context.listener->handing_over(set->context.data);
-    for (size_t i = 0; i < set->count; i++)
+    for (size_t i = 0; i < set->count; i++) {
         screen_group_remove_all_outputs(set->at[i]->screens);
+        dimmer_close(&set->at[i]->dimmer);
+    }
     display_destroy(set->display);
     set->display = NULL;
 }
@@ -100,8 +102,9 @@ bool outputs_same(const struct config *a, const struct config *b)
         const struct display_spec *x = &a->displays[i].spec, *y = &b->displays[i].spec;
         if (!same_text(a->displays[i].name, b->displays[i].name) || x->backend != y->backend ||
             !same_text(x->device, y->device) || !same_text(x->connector, y->connector) ||
-            x->rgb_range != y->rgb_range || x->mode.kind != y->mode.kind ||
-            x->mode.size.width != y->mode.size.width ||
+            x->backlight.enabled != y->backlight.enabled ||
+            !same_text(x->backlight.folder, y->backlight.folder) || x->rgb_range != y->rgb_range ||
+            x->mode.kind != y->mode.kind || x->mode.size.width != y->mode.size.width ||
             x->mode.size.height != y->mode.size.height || x->mode.refresh_hz != y->mode.refresh_hz)
             return false;
     }
@@ -121,7 +124,7 @@ static bool wants_power(const struct sign *sign, bool scheduled_off)
 usec_t outputs_update_power(struct sign_set *set, struct moment at)
 {
     const struct schedule *schedule = schedule_at(sign_set_config(set), at.wall);
-    bool night = schedule && !schedule->playlist;
+    bool night = schedule && schedule->off;
     /* A board that woke in 1970 must not take midday for night. */
     bool in_doubt = night && clock_status(&set->clock, at.now) == CLOCK_STATUS_UNTRUSTED;
     for (size_t i = 0; i < set->count; i++) {
@@ -140,6 +143,47 @@ usec_t outputs_update_power(struct sign_set *set, struct moment at)
         sign_emit(sign, event);
     }
     return in_doubt ? at.now + CLOCK_POLL : FOREVER;
+}
+
+/* As `scheduled` in struct dimmer_inputs. An untrusted clock dims no sign, and sets `in_doubt`. */
+static int scheduled_brightness(struct sign_set *set, struct moment at, bool *in_doubt)
+{
+    const struct config *config = sign_set_config(set);
+    const struct schedule *schedule = schedule_brightness(config, at.wall, true);
+    *in_doubt = schedule && schedule->calendar.limited &&
+                clock_status(&set->clock, at.now) == CLOCK_STATUS_UNTRUSTED;
+    if (*in_doubt)
+        schedule = schedule_brightness(config, at.wall, false);
+    if (schedule)
+        return schedule->brightness;
+    for (size_t i = 0; i < config->schedule_count; i++)
+        if (config->schedules[i].brightness)
+            return 100;
+    return 0;
+}
+
+usec_t outputs_update_brightness(struct sign_set *set, struct moment at)
+{
+    bool in_doubt;
+    int scheduled = scheduled_brightness(set, at, &in_doubt);
+    usec_t deadline = in_doubt ? at.now + CLOCK_POLL : FOREVER;
+    for (size_t i = 0; set->display && i < set->count; i++) {
+        struct sign *sign = set->at[i];
+        struct dimmer_inputs inputs = {
+            .spec = &player_display(sign->player)->spec,
+            .screens = sign->screens,
+            .scheduled = scheduled,
+            .alert = sign_alert(sign) != NULL,
+            .withdrawn = display_is_withdrawn(set->display),
+        };
+        deadline = sooner(deadline, dimmer_update(&sign->dimmer, &set->context, &inputs, at.now));
+        if (!dimmer_has_news(&sign->dimmer))
+            continue;
+        json_t *event = event_create("brightness", at.now);
+        json_object_update_new(event, dimmer_describe(&sign->dimmer));
+        sign_emit(sign, event);
+    }
+    return deadline;
 }
 
 void outputs_update_tvs(struct sign_set *set, usec_t now)

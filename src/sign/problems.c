@@ -138,6 +138,8 @@ static void find_in_sign(struct search *search, const struct sign *sign)
     const struct mask_faults *masks = screen_group_mask_faults(sign->screens);
     for (size_t i = 0; i < COUNT_OF(masks->at); i++)
         add(search, WARNING, KIND_MASK, masks->at[i].name, masks->at[i].cause);
+    const char *connector = NULL, *too_dim = dimmer_problem(&sign->dimmer, &connector);
+    add(search, WARNING, KIND_DISPLAY, connector, too_dim);
     const struct cec_status *cec = tv_control_status(&sign->tv);
     add(search, WARNING, KIND_CEC, cec->adapter, cec->fault.text[0] ? cec->fault.text : NULL);
     const char *device = player_display(sign->player)->audio_device;
@@ -160,9 +162,11 @@ static void add_setting(struct search *search, const char *text)
 
 const struct schedule *problems_clock_schedule(const struct config *config)
 {
-    for (size_t i = 0; i < config->schedule_count; i++)
-        if (!config->schedules[i].playlist)
-            return &config->schedules[i];
+    for (size_t i = 0; i < config->schedule_count; i++) {
+        const struct schedule *schedule = &config->schedules[i];
+        if (schedule->off || (schedule->brightness && schedule->calendar.limited))
+            return schedule;
+    }
     return NULL;
 }
 

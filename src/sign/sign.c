@@ -189,6 +189,7 @@ void sign_destroy(struct sign *sign)
     sign->context->listener->removing(sign->context->data, sign);
     play_track_finish(&sign->play_track);
     tv_control_finish(&sign->tv);
+    dimmer_close(&sign->dimmer);
     player_destroy(sign->player);
     message_retry_clear(&sign->retry);
     free(sign);

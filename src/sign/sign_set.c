@@ -198,6 +198,7 @@ usec_t sign_set_update(struct sign_set *set, struct moment at)
     for (size_t i = 0; i < set->count; i++)
         deadline = sooner(deadline, sign_update(set->at[i], at));
     deadline = sooner(deadline, outputs_update_power(set, at));
+    deadline = sooner(deadline, outputs_update_brightness(set, at));
     outputs_update_tvs(set, at.now);
     for (size_t i = 0; i < set->count; i++)
         deadline = sooner(deadline, sign_draw(set->at[i]));

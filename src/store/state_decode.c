@@ -111,6 +111,7 @@ static struct saved_display decode_display(struct decoder *decoder, const json_t
         .has_seed = seed,
         .seed = seed ? strtoull(seed, NULL, 16) : 0,
         .power = get_name(decoder, object, "power"),
+        .brightness = (int)get_integer(object, "brightness", 0, 100),
         .paused = get_flag(object, "paused"),
         .chosen = get_name(decoder, object, "chosen"),
         .playlist = get_name(decoder, object, "playlist"),

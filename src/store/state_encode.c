@@ -58,6 +58,8 @@ static json_t *encode_display(const struct saved_display *display,
         json_object_update_new(
             object, json_pack("{sososI}", "playlist", encode_name(display->playlist), "slide",
                               encode_name(display->slide), "round", (json_int_t)display->round));
+    if (display->brightness)
+        json_object_set_new(object, "brightness", json_integer(display->brightness));
     if (display->chosen)
         json_object_set_new(object, "chosen", encode_name(display->chosen));
     if (display->message.request.words)

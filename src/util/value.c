@@ -184,6 +184,23 @@ bool value_number(const char *text, double min, double max, double *out, struct 
     return true;
 }
 
+bool value_brightness(const char *text, int *percent, struct error *error)
+{
+    const char *at = text;
+    double number = -1;
+    bool is_number = !strpbrk(text, "+-") && value_take_number(&at, true, &number);
+    bool has_sign = value_take_literal(&at, "%");
+    if (value_is(text, "off") || (is_number && !*at && number == 0))
+        return error_set(
+            error, "'%.200s' would be black: the least is 1%%, and `power` switches the screen off",
+            text);
+    /* A bare 1 may well mean all of it. */
+    if (!is_number || *at || number < 1 || number > 100 || (number == 1 && !has_sign))
+        return error_set(error, "'%.200s' is not a percentage from 1%% to 100%%", text);
+    *percent = (int)lround(number);
+    return true;
+}
+
 bool value_size(const char *text, int max, int *width, int *height, struct error *error)
 {
     const char *at = text;

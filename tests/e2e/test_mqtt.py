@@ -23,7 +23,7 @@ pytestmark = pytest.mark.skipif(not brokers.MOSQUITTO or not (BUILD / "lumad-mqt
                                 reason="needs mosquitto, and a build with the mqtt feature")
 
 INI = "[playlist main]\nslide = slides\nhold = forever\ntransition = cut\n"
-ENTITIES = 13
+ENTITIES = 15
 PASSWORD = "correct horse; #1"
 
 
@@ -394,6 +394,8 @@ FIELDS = {
     "button": ({"command_topic"}, {"payload_press"}),
     "switch": ({"command_topic"}, {"state_topic", "value_template", "payload_on", "payload_off"}),
     "select": ({"command_topic", "options"}, {"state_topic", "value_template", "command_template"}),
+    "number": ({"command_topic"}, {"state_topic", "value_template", "command_template",
+                                   "unit_of_measurement"}),
     "sensor": ({"state_topic"}, {"value_template"}),
     "notify": ({"command_topic"}, {"command_template"}),
     "binary_sensor": ({"state_topic"}, {"value_template", "device_class", "json_attributes_topic",
@@ -437,6 +439,10 @@ def test_home_assistant(site, start, slides, tmp_path):
         assert (sign.status()[field] in (True, "on")) == on
     send("power-auto", entities["power-auto"]["payload_press"])
     assert sign.status()["power"] == "auto"
+    send("brightness", render(entities["brightness"]["command_template"], value=30.0))
+    shows("brightness", "30")
+    send("brightness-auto", entities["brightness-auto"]["payload_press"])
+    shows("brightness", "100")
 
     for key, state in ("message", "OFF"), ("alert", "ON"):
         send(key, render(entities[key]["command_template"], value=odd))

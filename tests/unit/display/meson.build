@@ -1,4 +1,4 @@
-foreach name : ['cmdline', 'head', 'headless', 'modes']
+foreach name : ['backlight_find', 'cmdline', 'head', 'headless', 'modes']
   unit_tests += {'name': 'display-' + name, 'sources': files(name + '.c'), 'dependencies': display_dep}
 endforeach
 

@@ -20,7 +20,7 @@ static const char overview[] =
     "  tap X Y                        act as a finger on the screen\n"
     "  cues, cancel ID                list and drop what waits for --at or --after\n"
     "  release, acquire               lend the screens to another program\n"
-    "  reload                         read the ini file again\n"
+    "  reload, settings               read the ini file again, and list what it sets\n"
     "  status, health, stats, list    what is playing, and how well\n"
     "  screenshot FILE, events        what is on the screen, and what happens\n\n"
     "  help COMMAND                   its options, and an example\n"

@@ -7,6 +7,7 @@
 #include "config/look.h"
 #include "config/options.h"
 #include "config/report.h"
+#include "spec/calendar.h"
 #include "spec/cec.h"
 #include "spec/display.h"
 #include "spec/listing.h"
@@ -23,20 +24,13 @@ struct daemon_config {
     char *state_file, *play_log;
 };
 
-/* When something is on, in local time. */
-struct calendar {
-    bool limited;    /* any of the keys was given */
-    uint8_t days;    /* bit 0 is Sunday, as in tm_wday */
-    int from, until; /* seconds into the day; until <= from runs past midnight */
-    struct date_range dates;
-};
-
 struct scene {
     char *name;
     char *image, *text; /* either or both may be NULL */
     int art;
     struct look look;
     struct calendar calendar;
+    struct turns turns;
 };
 
 struct playlist {

@@ -34,6 +34,7 @@ struct entry {
 };
 
 enum section_kind {
+    SECTION_FILES = -1, /* of a slides.ini, which is no part of a config */
     SECTION_BUTTON,
     SECTION_DAEMON,
     SECTION_DISPLAY,
@@ -102,6 +103,12 @@ size_t ini_count(const struct ini *ini, enum section_kind kind);
 
 /* Adds the sections in `text`, which they then point into. False when out of memory. */
 bool ini_add_text(struct ini *ini, char *text, struct origin origin, struct report *report);
+
+/* Cuts the next line off `*text`, in place and trimmed; NULL at the end. */
+char *ini_next_line(char **text);
+
+/* Reads `KEY = VALUE` in place. If it fails, the entry has the line's first word as its key. */
+bool ini_split_entry(char *line, struct entry *entry, struct error *error);
 
 /* Cuts the next item off a list with commas, in place and without its quotes; NULL at the end. */
 char *ini_next_item(char **list);

@@ -6,7 +6,7 @@
 #include "synonyms.h"
 #include "transition_keys.h"
 
-#define BINDING_LIMIT 3
+#define BINDING_LIMIT 4
 #define HELP_COLUMN 30
 
 const struct key *table_find(const struct key_table *table, const char *name)
@@ -117,10 +117,18 @@ static const char *sections_with_key(const struct section *section, const char *
      */
     if (section->kind == SECTION_SCHEDULE && name_equal(name, "duration"))
         return NULL;
+    if (section->kind == SECTION_FILES)
+        return NULL;
     for (size_t i = 0; i < COUNT_OF(homes); i++)
         if (table_find(homes[i].table, name))
             return homes[i].home;
     return NULL;
+}
+
+/* What a message calls the section. */
+static const char *section_label(const struct section *section)
+{
+    return section->kind == SECTION_FILES ? section->name : section_word(section->kind);
 }
 
 static void report_unknown_key(const struct section *section, const struct entry *entry,
@@ -131,7 +139,7 @@ static void report_unknown_key(const struct section *section, const struct entry
         for (size_t j = 0; j < bindings[i].table->count; j++)
             nearest_offer(&nearest, bindings[i].table->keys[j].name);
     struct error error;
-    error_set(&error, "unknown key in [%s]", section_word(section->kind));
+    error_set(&error, "unknown key in [%s]", section_label(section));
     size_t which;
     if (nearest.best && find_key(bindings, count, nearest.best, &which)) {
         bindings[which].faulty = true;
@@ -158,7 +166,7 @@ static const struct key *resolve_unknown(const struct section *section, const st
     const struct key *key = find_synonym(bindings, count, entry->key, which, &synonym);
     if (key && !synonym->advice)
         return key;
-    const char *kind = section_word(section->kind);
+    const char *kind = section_label(section);
     const char *home = entry->value ? sections_with_key(section, entry->key) : NULL;
     if (home && key) {
         report_warning(report, &entry->origin, entry->key, "has no effect in [%s]; %s", kind,

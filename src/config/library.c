@@ -43,19 +43,24 @@ static const char *advice_on(const char *name)
     return NULL;
 }
 
+bool error_no_such_transition(const struct nearest *nearest, struct error *error)
+{
+    const char *name = nearest->typed, *advice = advice_on(name);
+    if (advice)
+        return error_set(error, "there is no transition '%.200s'; %s", name, advice);
+    error_set(error, "there is no transition '%.200s'%s", name,
+              nearest->best ? "" : "; `lumafx list` names them");
+    return nearest_suggest(nearest, error);
+}
+
 bool library_check_name(const struct config *config, const char *name, struct error *error)
 {
     if (find_slot(config, name) || looks_like_path(name))
         return true;
-    const char *advice = advice_on(name);
-    if (advice)
-        return error_set(error, "there is no transition '%.200s'; %s", name, advice);
     struct nearest nearest = {.typed = name};
     for (size_t i = 0; i < config->transitions->count; i++)
         nearest_offer(&nearest, config->transitions->members[i].name);
-    error_set(error, "there is no transition '%.200s'%s", name,
-              nearest.best ? "" : "; `lumafx list` names them");
-    return nearest_suggest(&nearest, error);
+    return error_no_such_transition(&nearest, error);
 }
 
 /* Only checked here: the base is applied before any key of the section that names it. */
@@ -105,11 +110,8 @@ const char *config_transition_summary(const struct config *config, size_t index)
     return config->transitions->members[index].summary;
 }
 
-/* What other players call two of the built-in transitions, unless the file has one of that name. */
-static const char *canonical_name(const struct config *config, const char *name)
+const char *transition_alias(const char *name)
 {
-    if (find_slot(config, name))
-        return name;
     if (name_equal(name, "none"))
         return "cut";
     return name_equal(name, "crossfade") || name_equal(name, "cross-fade") ? "fade" : name;
@@ -120,7 +122,7 @@ static bool add_choice(const struct config *config, struct names *names, const c
 {
     if (name_equal(name, "random"))
         return error_set(error, "random cannot be part of a list");
-    name = canonical_name(config, name);
+    name = find_slot(config, name) ? name : transition_alias(name);
     if (!library_check_name(config, name, error))
         return false;
     const struct library_entry *member = library_find(config, name);

@@ -3,6 +3,7 @@ inih = dependency('inih')
 config_dep = declare_dependency(
   link_with: static_library('config',
     files(
+      'file_look.c', 'turns.c',
       'add_error.c', 'overlay.c', 'layers.c', 'settings.c',
       'builtin.c', 'button.c', 'config.c', 'daemon.c', 'display.c', 'document.c', 'input.c', 'key_types.c',
       'keys.c', 'library.c', 'look.c', 'options.c', 'playlist.c', 'report.c', 'scene.c',
@@ -13,4 +14,15 @@ config_dep = declare_dependency(
     dependencies: [spec_dep, inih],
   ),
   dependencies: [spec_dep, inih],
+)
+
+# Apart from the rest, since the daemon itself reads no slides.ini.
+glib = dependency('glib-2.0', required: get_option('unicode'), include_type: 'system')
+slides_ini_dep = declare_dependency(
+  link_with: static_library('slides-ini',
+    files('slides_ini.c', 'slides_keys.c', 'slides_match.c', 'slides_syntax.c'),
+    c_args: glib.found() ? '-DHAVE_GLIB' : [],
+    dependencies: [config_dep, glib],
+  ),
+  dependencies: config_dep,
 )

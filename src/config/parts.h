@@ -15,6 +15,17 @@ struct build {
 extern const struct key_table look_table, calendar_table, daemon_table, display_table,
     playlist_table, scene_table, overlay_table, action_table;
 
+extern const struct key_table turns_table;
+
+/* Whether a faulty line of the section may have been meant to keep a slide from playing. */
+bool turns_are_unclear(const struct section *section, const struct table_binding *turns);
+
+/* Whether the value is a date or a time of day, as in `expires = 2027-01-31`. */
+bool entry_holds_date(const struct entry *entry);
+
+/* Refuses a look key, other than `transition`, by which slides.ini would name a file. */
+bool look_key_names_no_file(const struct key *key, const char *value, struct error *error);
+
 /* Applies a section to the bindings, with the config's report. */
 bool build_apply(struct build *build, const struct section *section, struct table_binding *bindings,
                  size_t count);

@@ -31,14 +31,8 @@ static bool mentions_date(const struct section *section)
 {
     for (size_t i = 0; i < section->count; i++) {
         const struct entry *entry = &section->entries[i];
-        struct date_range dates;
-        int time;
-        struct error error;
-        /* A bare number, as in `size = 20`, is not taken for an hour. */
-        if (entry->value && !table_find(&scene_table, entry->key) &&
-            !table_find(&look_table, entry->key) &&
-            (value_dates(entry->value, &dates, &error) ||
-             (strpbrk(entry->value, ":mM") && value_time(entry->value, &time, &error))))
+        if (!table_find(&scene_table, entry->key) && !table_find(&look_table, entry->key) &&
+            entry_holds_date(entry))
             return true;
     }
     return false;
@@ -50,6 +44,7 @@ static bool scene_read(struct build *build, const struct section *section, struc
         {&scene_table, .target = scene},
         {&look_table, .target = &scene->look},
         {&calendar_table, .target = &scene->calendar},
+        {&turns_table, .target = &scene->turns},
     };
     bool good = build_apply(build, section, bindings, COUNT_OF(bindings));
     look_mark_given(&bindings[1]);
@@ -58,6 +53,12 @@ static bool scene_read(struct build *build, const struct section *section, struc
     if (!good && (scene->calendar.limited || bindings[2].faulty || mentions_date(section))) {
         report_warning(report, &section->origin, NULL,
                        "[scene %s] is left out: it is dated and has errors", section->name);
+        return false;
+    }
+    if (turns_are_unclear(section, &bindings[3])) {
+        report_warning(report, &section->origin, NULL,
+                       "[scene %s] is left out: it is not clear whether it is enabled",
+                       section->name);
         return false;
     }
     if (!scene->image && !scene->text && !scene->look.caption &&

@@ -86,9 +86,18 @@ const struct key_table calendar_table = {calendar_keys, COUNT_OF(calendar_keys)}
 
 void calendar_init(struct calendar *calendar)
 {
-    table_set_defaults(&calendar_table, calendar);
-    calendar->dates = (struct date_range){.first = DAY_EARLIEST, .last = DAY_LATEST};
-    calendar->limited = false;
+    *calendar = CALENDAR_ALWAYS;
+}
+
+bool entry_holds_date(const struct entry *entry)
+{
+    struct date_range dates;
+    int time;
+    struct error error;
+    /* A bare number, as in `size = 20`, is not taken for an hour. */
+    return entry->value &&
+           (value_dates(entry->value, &dates, &error) ||
+            (strpbrk(entry->value, ":mM") && value_time(entry->value, &time, &error)));
 }
 
 struct action {

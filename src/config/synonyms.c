@@ -19,6 +19,7 @@
 #define LOOP "a playlist always starts again at its end"
 #define MODE "`mode` gives the size, such as 1920x1080"
 #define LENGTH "`duration` says how long it takes"
+#define DISABLE "`enabled = no` keeps a slide from playing"
 #define BROKER "`host` names the broker"
 #define PLAYLIST "`playlist` names a [playlist], whose `slide` lines say what plays"
 
@@ -43,6 +44,7 @@ static const struct synonym synonyms[] = {
     {"resolution", "mode", NULL},
     {"sort", "order", NULL},
     {"random", "shuffle", NULL},
+    {"enable", "enabled", NULL},
 
     {"folder", "slide", SLIDE},
     {"directory", "slide", SLIDE},
@@ -76,6 +78,15 @@ static const struct synonym synonyms[] = {
     {"expiry", "dates", EXPIRY},
     {"end-date", "dates", EXPIRY},
     {"start-date", "dates", "`dates = 2027-03-01..` gives the first day"},
+    {"disabled", "enabled", DISABLE},
+    {"disable", "enabled", DISABLE},
+    {"hidden", "enabled", DISABLE},
+    {"hide", "enabled", DISABLE},
+    {"skip", "enabled", DISABLE},
+    {"active", "enabled", DISABLE},
+    {"visible", "enabled", DISABLE},
+    {"show", "enabled", DISABLE},
+    {"play", "enabled", DISABLE},
     {"effect", "transition", EFFECT},
     {"fade", "transition", EFFECT},
     {"ken-burns", "motion", MOTION},
@@ -94,6 +105,7 @@ static const struct synonym synonyms[] = {
     {"align", "text-align", "`text-align` aligns the lines"},
     {"loop", "order", LOOP},
     {"repeat", "order", LOOP},
+    {"frequency", "every", "`every = 3` plays it after every third slide"},
     {"orientation", "rotate", "`rotate = 90` or 270 is for a screen that stands upright"},
     {"output", "connector", "`connector` names one, such as HDMI-A-1"},
     {"width", "size", "`size` gives its height, and the width follows from that"},

@@ -232,7 +232,7 @@ static int take_key(void *length, const char *section, const char *key, const ch
  * inih gets one line at a time, and only its head. Given more, it would join an indented line to
  * the one before, cut a long line in two, end a quoted value at a `;` and tell no line numbers.
  */
-static bool split_entry(char *line, struct entry *entry, struct error *error)
+bool ini_split_entry(char *line, struct entry *entry, struct error *error)
 {
     char head[128];
     snprintf(head, sizeof(head), "%s", line);
@@ -260,7 +260,7 @@ static bool add_entry(struct parser *parser, char *line)
         return true;
     struct entry entry = {.origin = parser->origin};
     struct error error;
-    if (!split_entry(line, &entry, &error))
+    if (!ini_split_entry(line, &entry, &error))
         report_error(parser->report, &entry.origin, entry.key, "%s", error.text);
     else if (!section)
         report_error(parser->report, &entry.origin, entry.key,
@@ -275,18 +275,25 @@ static bool add_entry(struct parser *parser, char *line)
     return true;
 }
 
+char *ini_next_line(char **text)
+{
+    char *line = *text, *end = line + strcspn(line, "\r\n");
+    if (!*line)
+        return NULL;
+    *text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+    *end = '\0';
+    /* A byte order mark may start any line, as in files that were concatenated. */
+    while (strncmp(line = text_trim(line), BOM, strlen(BOM)) == 0)
+        line += strlen(BOM);
+    return line;
+}
+
 bool ini_add_text(struct ini *ini, char *text, struct origin origin, struct report *report)
 {
     struct parser parser = {.ini = ini, .report = report, .origin = origin};
-    while (*text) {
-        char *line = text, *end = text + strcspn(text, "\r\n");
-        text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
-        *end = '\0';
+    for (char *line; (line = ini_next_line(&text));) {
         parser.origin.line++;
         parser.origin.order++;
-        /* A byte order mark may start any line, as in files that were concatenated. */
-        while (strncmp(line = text_trim(line), BOM, strlen(BOM)) == 0)
-            line += strlen(BOM);
         if (strchr(";#", *line))
             continue;
         if (!(*line == '[' ? add_section : add_entry)(&parser, line))

@@ -1,0 +1,113 @@
+/*
+ * slides.ini, which has settings for the files in its folder and below. Nothing here touches a
+ * file. The `?` of a glob stands for one character only if LC_CTYPE is C.UTF-8.
+ */
+#pragma once
+
+#include "config/keys.h"
+#include "config/look.h"
+#include "spec/calendar.h"
+
+#define SLIDES_INI "slides.ini"
+
+/* A file that goes past one of these is not used at all. */
+#define SLIDES_INI_BYTE_LIMIT (8 << 20)
+#define SLIDES_INI_LINE_LIMIT 250000 /* sections and keys */
+#define SLIDES_INI_GLOB_LIMIT 1000
+
+enum slides_ini_name {
+    SLIDES_INI_NO,
+    SLIDES_INI_YES,     /* in any letter case */
+    SLIDES_INI_MISNAMED /* such as slides.ini.txt, which is not read */
+};
+
+/* Whether a file of this name is a slides.ini, or was meant to be one. */
+enum slides_ini_name slides_ini_name(const char *name);
+
+struct slides_section {
+    const char *name; /* without its quotes and escapes */
+    bool is_glob;
+    int line;              /* of its header, from 1. LF, CRLF and CR each end a line */
+    struct entry *entries; /* every key line as it was typed, with its line, faulty or not */
+    size_t count;
+
+    struct slides_values *values; /* private */
+};
+
+struct slides_ini {
+    struct slides_section *sections;
+    size_t count;
+    bool listed;          /* [*] has order = listed */
+    bool unusable;        /* it is no text, or past a limit; it then has no sections */
+    struct report report; /* each is "PATH:LINE: key: what is wrong" */
+
+    /* Private. */
+    char *path, *text;
+    struct slides_index *index;
+};
+
+/*
+ * Parses a file's bytes. `path` is only for the messages. `transitions` are the names that
+ * `transition` may use; with NULL, any name that is no path passes. NULL when out of memory.
+ */
+struct slides_ini *slides_ini_parse(const void *bytes, size_t size, const char *path,
+                                    const struct names *transitions);
+void slides_ini_destroy(struct slides_ini *ini);
+
+/*
+ * Notes a file or subfolder that is in the folder. Call it for each before any look-up: a section
+ * that spells one exactly then no longer applies to others, such as A.png beside a.png.
+ */
+void slides_ini_note_file(struct slides_ini *ini, const char *name);
+
+/* After that, adds a warning for each section with keys that names none of the noted files. */
+void slides_ini_report_unmatched(struct slides_ini *ini);
+
+/* What the sections say about one file. It borrows from them. */
+struct slide_keys {
+    const struct entry *given[KEY_LIMIT]; /* by slides_key_name(): the valid line that wins */
+    struct calendar calendar;
+    struct turns turns;
+    bool withheld; /* a mistake concerns when it plays, so it must not */
+};
+
+/* The keys' names, from 0 up to the first NULL. The look keys come first. */
+const char *slides_key_name(size_t index);
+
+/* The key that a typed name stands for, as `dates` for `Date`; or NULL. */
+const char *slides_key_meant(const char *typed);
+
+/* Sets keys that say nothing. */
+void slide_keys_init(struct slide_keys *keys);
+
+/*
+ * Puts the keys of the sections that match `path` on top of `keys`. The path is from the ini file's
+ * folder; `page` is that of a PDF, or 0. For a file in a subfolder, call it for each slides.ini on
+ * the way there, the outermost first.
+ */
+void slides_ini_look_up(const struct slides_ini *ini, const char *path, int page,
+                        struct slide_keys *keys);
+
+#define SLIDES_UNLISTED SIZE_MAX
+
+/*
+ * The section that gives a file or subfolder its place under `order = listed`: the first that names
+ * it, else the first glob but [*] that matches it. SLIDES_UNLISTED without one, or without that
+ * order. A folder plays by rising place, and by natural_compare() within one.
+ */
+size_t slides_ini_place(const struct slides_ini *ini, const char *name);
+
+/* Whether the section names this file or subfolder, other than as a glob. */
+bool slides_ini_names(const struct slides_ini *ini, size_t section, const char *name);
+
+/*
+ * The file's text in UTF-8, with its lines as they are and no byte order mark. `*guessed` is set if
+ * it was read as Windows-1252. Free it. NULL with the error.
+ */
+char *slides_ini_decode(const void *bytes, size_t size, bool *guessed, struct error *error);
+
+/* What goes between the brackets of a section for just this file, whatever its name. Free it. */
+char *slides_ini_spell_name(const char *name);
+
+/* What goes after `key = ` to give this value. Free it. NULL if no line can hold it. */
+char *slides_ini_spell_value(const char *value);

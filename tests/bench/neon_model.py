@@ -26,8 +26,7 @@ TARGETS = {
 TEXTURE_PASSES = {r"smin|vmin": 16, r"ldr\s+[wsr]\d+, \[\w+, [xwr]\d": 4, r"umull|vmull": 16}
 
 # The pixels or samples that one round of each loop makes.
-VIDEO_KERNELS = {"convert": 32, "lerp_rows": 32, "scale_samples": 32, "scale_pixels": 16,
-                 "over": 8}
+VIDEO_KERNELS = {"convert": 32, "lerp_rows": 32, "scale_samples": 32, "scale_pixels": 16}
 
 # How much of each kernel one pixel of the screen takes. YUV has 1.5 samples a pixel, and rows are
 # mixed at the source's width.
@@ -36,7 +35,6 @@ VIDEO_FRAMES = {
     "YUV from 720p": {"convert": 1, "lerp_rows": 1.5 * 1280 / 1920, "scale_samples": 1.5},
     "XRGB from 720p": {"lerp_rows": 4 * 1280 / 1920, "scale_pixels": 1},
     "pan and zoom": {"lerp_rows": 4 * 1.05, "scale_pixels": 1},
-    "words on a video": {"over": 1},
 }
 
 # What a track matte adds to a frame: the kernel, an instruction of its loop, and the pixels that

@@ -18,6 +18,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "luma
 TOOLS = ["qemu-system-x86_64", "apt-get", "dpkg-deb", "busybox", "cpio", "depmod", "modprobe",
          "make", "xz", "udevadm"]
 VKMS_PROPERTIES = Path(__file__).with_name("vkms_properties.h")
+PANEL_LIGHT = Path(__file__).with_name("panel_light.c")
 ENVIRONMENT = {**os.environ, "LC_ALL": "C", "PATH": os.environ["PATH"] + ":/usr/sbin:/sbin"}
 
 
@@ -61,21 +62,41 @@ def unpack(packages, folder):
             call("dpkg-deb", "-x", archive, folder)
 
 
+def make_module(version, work, folder, *settings):
+    """Compiles the kernel module in `folder`, against headers that it unpacks into `work`."""
+    headers = f"linux-headers-{version}"
+    unpack([headers, *dependencies(headers, r"linux-(?:headers|kbuild)-\S+")], work)
+    common, = (work / "usr/src").glob("linux-headers-*-common")
+    call("make", "-j2", "-C", work / "usr/src" / headers, "-f", common / "Makefile",
+         f"M={folder}", *settings, "modules")
+
+
+def fetch_panel_light(version):
+    def build(folder):
+        with tempfile.TemporaryDirectory() as name:
+            driver = Path(name, "driver")
+            driver.mkdir()
+            shutil.copy(PANEL_LIGHT, driver)
+            (driver / "Kbuild").write_text("obj-m := panel_light.o\n")
+            make_module(version, Path(name), driver)
+            shutil.copy(driver / "panel_light.ko", folder)
+
+    variant = hashlib.sha256(PANEL_LIGHT.read_bytes()).hexdigest()[:8]
+    return cached(f"panel-light-{version}-{variant}", build) / "panel_light.ko"
+
+
 def build_vkms(version, modules):
     """Debian leaves out the one virtual driver that has a timed vblank."""
-    headers = f"linux-headers-{version}"
     source, = dependencies("linux-source", r"linux-source-\S+")
     # Not in the cache, whose path may hold a space: kbuild cannot take one.
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
-        unpack([headers, source, *dependencies(headers, r"linux-(?:headers|kbuild)-\S+")], work)
+        unpack([source], work)
         driver = f"{source}/drivers/gpu/drm/vkms"
         call("tar", "-xf", f"usr/src/{source}.tar.xz", "--occurrence", driver, cwd=work)
-        common, = (work / "usr/src").glob("linux-headers-*-common")
         shutil.copy(VKMS_PROPERTIES, work)
-        call("make", "-j2", "-C", work / "usr/src" / headers, "-f", common / "Makefile",
-             f"M={work / driver}", "CONFIG_DRM_VKMS=m",
-             f"KCFLAGS=-include {work / VKMS_PROPERTIES.name}", "modules")
+        make_module(version, work, work / driver, "CONFIG_DRM_VKMS=m",
+                    f"KCFLAGS=-include {work / VKMS_PROPERTIES.name}")
         shutil.copy(work / driver / "vkms.ko", modules)
 
 

@@ -1,0 +1,76 @@
+// Changes to slides and folders. Each is a small operation that the server applies to things as they are by then.
+import {encodePath, request} from "../../core/api.js";
+import {emit} from "../../core/bus.js";
+import {count} from "../../core/words.js";
+import {offerUndo, toast} from "../../parts/toast.js";
+
+/**
+ * @param {string} method
+ * @param {string} url
+ * @param {object} [data]
+ */
+export async function changeFiles(method, url, data) {
+  try {
+    return await request(method, url, data);
+  } finally {
+    emit("files");
+  }
+}
+
+/**
+ * @param {string} folder
+ * @param {string} name
+ */
+export function joinPath(folder, name) {
+  return folder ? `${folder}/${name}` : name;
+}
+
+/** @param {string} path */
+export function folderLink(path) {
+  return path ? `#/slides/${encodePath(path)}` : "#/slides";
+}
+
+/** @param {Folder[]} slides */
+export function nameOf(slides) {
+  return slides.length === 1 ? `“${slides[0].name}”` : count(slides.length, "slide");
+}
+
+/**
+ * @param {Slide[]} slides
+ * @param {Changes} set
+ */
+export async function setKeys(slides, set) {
+  if (Object.keys(set).length) await changeFiles("POST", "api/files/set", {paths: slides.map(({path}) => path), set});
+}
+
+/**
+ * @param {Slide[]} slides
+ * @param {boolean} enabled
+ */
+export function switchSlides(slides, enabled) {
+  const needsYes = slides.some(({inherited}) => inherited.enabled === "no");
+  return setKeys(slides, {enabled: enabled ? (needsYes ? "yes" : null) : "no"});
+}
+
+/**
+ * Deletes files or a folder, and offers to bring them back.
+ * @param {Folder[]} items
+ * @param {(item: Folder) => string} urlOf
+ */
+export async function deleteWithUndo(items, urlOf = ({url}) => `api/slides/${url}`) {
+  /** @type {(string | null)[]} */
+  const ids = [];
+  const undo = async () => {
+    // In reverse, so that each finds the neighbours that it had.
+    for (const id of ids.reverse()) if (id) await changeFiles("POST", "api/files/undo", {id});
+    toast("Brought back.");
+  };
+  try {
+    for (const item of items) ids.push((await request("DELETE", urlOf(item))).undo);
+  } finally {
+    emit("files");
+    const text = `${nameOf(items.slice(0, ids.length))} deleted.`;
+    if (ids.some(Boolean)) offerUndo(text, undo);
+    else if (ids.length) toast(text);
+  }
+}

@@ -1,5 +1,6 @@
 /* The handlers of `status`, `health` and `stats`. */
 #include <math.h>
+#include <time.h>
 
 #include "command/call.h"
 #include "command/dispatcher.h"
@@ -36,14 +37,17 @@ static json_t *describe_position(const struct step_clip *clip, usec_t now)
     return json_integer(playback_position(&clip->playback, now) % clip->info.length / MSEC);
 }
 
-/* The keys `alert`, `kind`, `text` and `position_ms`, which describe the step's slide. */
+/* The keys `alert`, `role`, `kind`, `text` and `position_ms`, which describe the step's slide. */
 static json_t *describe_content(const struct sign *sign, const struct step *step, usec_t now)
 {
+    static const char *const roles[] = {
+        [ROLE_SLIDE] = "slide", [ROLE_MESSAGE] = "message", [ROLE_FALLBACK] = "fallback"};
     const struct slide_spec *slide = &step->slide;
     bool has_words = step->role == ROLE_MESSAGE && slide->text[0];
-    return json_pack("{sbsososo}", "alert", sign_alert(sign) != NULL, "kind",
-                     json_text(kind_of(step)), "text", json_text(has_words ? slide->text : NULL),
-                     "position_ms", describe_position(&step->clip, now));
+    return json_pack("{sbsosososo}", "alert", sign_alert(sign) != NULL, "role",
+                     json_text(roles[step->role]), "kind", json_text(kind_of(step)), "text",
+                     json_text(has_words ? slide->text : NULL), "position_ms",
+                     describe_position(&step->clip, now));
 }
 
 /* The keys of `status` that each display has. */
@@ -66,11 +70,23 @@ static json_t *describe_sign(const struct sign *sign, struct moment at)
                   remaining == FOREVER ? json_null() : json_integer(remaining / MSEC), "power",
                   power_words[sign->power_mode], "queued", (int)player_queue_length(player),
                   "display", describe_screen(first), "outputs", outputs);
+    const struct playlist *chosen = player_position(player).chosen;
+    json_object_set_new(described, "chosen", json_text(chosen ? chosen->name : NULL));
     json_object_set_new(described, "tv",
                         json_string(tv_power_name(tv_control_status(&sign->tv)->power)));
     json_object_update_new(described, dimmer_describe(&sign->dimmer));
     json_object_update_new(described, describe_content(sign, step, at.now));
     return described;
+}
+
+/* The time that schedules go by, as in 2027-03-28T18:30:00. */
+static json_t *describe_local_time(usec_t wall)
+{
+    time_t seconds = (time_t)(wall / SECOND);
+    struct tm local;
+    char text[32];
+    bool known = localtime_r(&seconds, &local) && strftime(text, sizeof(text), "%FT%T", &local);
+    return json_text(known ? text : NULL);
 }
 
 /* The keys of `status` that concern the daemon as a whole. */
@@ -110,6 +126,7 @@ void run_status(struct call *call, struct targets targets)
     struct moment at = moment_now();
     json_object_update_new(call->reply, describe_sign(targets.at[0], at));
     json_object_update_new(call->reply, describe_daemon(call->dispatcher, at.now));
+    json_object_set_new(call->reply, "local_time", describe_local_time(at.wall));
     add_health(call, targets, at);
     if (*sign_name(targets.at[0]) || targets.count > 1) {
         json_t *displays = json_array();

@@ -62,7 +62,7 @@ static void on_ready(void *data, struct channel *channel)
 /* Removes the running times, which would be out of date as soon as the broker had stored them. */
 static void remove_timers(json_t *status)
 {
-    static const char *const volatile_keys[] = {"ok", "remaining_ms", "uptime_ms"};
+    static const char *const volatile_keys[] = {"ok", "remaining_ms", "uptime_ms", "local_time"};
     for (size_t i = 0; i < COUNT_OF(volatile_keys); i++) {
         size_t index;
         json_t *display;

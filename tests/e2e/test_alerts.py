@@ -1,4 +1,6 @@
 """Alerts, `clear`, and messages that nobody can see."""
+import datetime
+
 import pytest
 
 from signs import BLUE, GREEN, RED, WHITE, color_of, solid, until
@@ -127,3 +129,15 @@ def test_a_message_in_the_dark_says_so_and_lapses(sign, fire, leave, back, cause
     sign.do(*back)
     sign.wait_scene("1.png")
     assert colors(sign, before) == [RED]
+
+
+def test_status_says_why_this_is_on_the_screen_and_what_time_it_is(start, slides, fire):
+    sign = start(slides, "--hold", "forever", "--transition", "cut", env={"TZ": "EAST-5:30"})
+    assert (sign.status()["role"], sign.status()["chosen"]) == ("slide", None)
+    sign.do("play", "command-line", "--wait")
+    sign.do("show", fire, "--wait")
+    assert (sign.status()["role"], sign.status()["chosen"]) == ("message", "command-line")
+
+    before = datetime.datetime.now(datetime.timezone.utc).replace(microsecond=0)
+    told = datetime.datetime.fromisoformat(sign.status()["local_time"] + "+05:30")
+    assert before <= told <= datetime.datetime.now(datetime.timezone.utc)

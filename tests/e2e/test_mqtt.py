@@ -59,7 +59,7 @@ def test_commands_replies_events_and_status(site, sign, tmp_path):
     site.status(bridge, power="on")
     sign.do("pause")
     status = site.status(bridge, paused=True)
-    fleeting = "ok", "remaining_ms", "uptime_ms"
+    fleeting = "ok", "remaining_ms", "uptime_ms", "local_time"
     assert status == {k: v for k, v in sign.status().items() if k not in fleeting}
 
     late = site.broker.client("lumad/#")

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -43,6 +44,10 @@ MATTE_KERNELS = {"matte, each tile": ("classify", r"v?u?qsub", 64),
                  "matte, grey tile": ("expand", r"v?u?qsub", 16),
                  "matte from RGB": ("brightness", r"v?u?mull", 16)}
 
+# The ways through the overlays' loop: its products for a row of a tile, and whether it has to take
+# pixels apart into channels, which it does where a picture is translucent.
+OVER_PATHS = {"band or dimming": (8, False), "overlay": (6, True), "overlay on a band": (12, True)}
+
 
 def output_of(command: list[str], text: str = "") -> str:
     return subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout
@@ -61,6 +66,30 @@ def inner_loop(assembly: str, kernel: str, instruction: str) -> list[str]:
             if any(re.match(instruction, step) for step in loop):
                 loops.append(loop)
     return min(loops, key=len)
+
+
+def loop_rounds(assembly: str, kernel: str) -> Iterator[list[str]]:
+    """The instructions of each way once round a loop, for a kernel whose loop has branches."""
+    text = assembly.split(f"\nkernel_{kernel}:\n")[1].split("\t.size")[0]
+    body = [line.strip() for line in text.splitlines()]
+
+    def walk(at: int, path: list[int]) -> Iterator[list[str]]:
+        while at < len(body) and at not in path and not re.match(r"ret|bx|pop.*pc", body[at]):
+            path = [*path, at]
+            branch = re.fullmatch(r"(b\.?\w{0,2}|[ct]bn?z)\s.*?(\.L\w+)", body[at])
+            if branch:
+                yield from walk(body.index(f"{branch[2]}:"), path)
+                if branch[1] == "b":
+                    return
+            at += 1
+        if at in path:
+            yield [body[i] for i in path[path.index(at):] if re.match(r"[a-z]", body[i])]
+
+    return walk(0, [])
+
+
+def count(loop: list[str], instruction: str) -> int:
+    return sum(bool(re.match(instruction, step)) for step in loop)
 
 
 def cycles(loop: list[str], triple: str, core: str) -> float:
@@ -110,6 +139,16 @@ def main() -> None:
         for label, shares in VIDEO_FRAMES.items():
             print_row(label, "", [sum(share * video[kernel][i] for kernel, share in shares.items())
                                   for i in range(1 + len(cores))])
+
+        rounds = list(loop_rounds(assembly_of(compiler, "kernel_over_neon.c"), "over_neon"))
+        over = {}
+        for label, way in OVER_PATHS.items():
+            loop = min((loop for loop in rounds
+                        if (count(loop, r"[uv]mull"), count(loop, r"v?ld4") > 0) == way), key=len)
+            over[label] = costs(loop, triple, cores, TILE_WIDTH)
+            print_row(label, "12" if way[1] else "8", over[label])
+        print_row("ticker", "12", [band + 4 * shift for band, shift
+                                   in zip(over["overlay on a band"], video["lerp_rows"])])
 
         assembly = assembly_of(compiler, "kernel_matte_neon.c")
         for label, (kernel, instruction, made) in MATTE_KERNELS.items():

@@ -35,6 +35,11 @@ def click(machine, button, x=0.5, y=0.5):
                     events=[{"type": "btn", "data": {"down": down, "button": button}}])
 
 
+def contact(down):
+    return [(uinput.EV_ABS, uinput.ABS_MT_ID, 1 if down else -1),
+            (uinput.EV_KEY, uinput.BTN_TOUCH, down)]
+
+
 class Device:
     """One of uinput.py's kinds, plugged in until `process` is stopped."""
 
@@ -57,15 +62,14 @@ class Device:
     def press(self, key):
         self.send([(uinput.EV_KEY, key, 1)], [(uinput.EV_KEY, key, 0)])
 
-    def draw(self, *points):
+    def draw(self, *points, lift=True):
         """One finger, through these fractions of the device's width and height."""
-        def contact(down):
-            return [(uinput.EV_ABS, uinput.ABS_MT_ID, 1 if down else -1),
-                    (uinput.EV_KEY, uinput.BTN_TOUCH, down)]
-
         moves = [[(uinput.EV_ABS, uinput.ABS_MT_X, int(x * uinput.SIDE)),
                   (uinput.EV_ABS, uinput.ABS_MT_Y, int(y * uinput.SIDE))] for x, y in points]
-        self.send(contact(True) + moves[0], *moves[1:], contact(False))
+        self.send(contact(True) + moves[0], *moves[1:], *[contact(False)] * lift)
+
+    def lift(self):
+        self.send(contact(False))
 
 
 class Ear:

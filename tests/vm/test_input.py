@@ -4,9 +4,10 @@ import re
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from guest import AS_SERVICE, LUMACTL, MODETEST, SMALL, SOCKET, Sign, await_modetest
+from guest import AS_SERVICE, LUMACTL, MODETEST, SMALL, SOCKET, Sign, await_modetest, matching
 from hands import DRIVERS, Device, Ear, click, press, set_keys
 from machine import until
 from uinput import KEY_POWER, KEY_RIGHT
@@ -158,6 +159,79 @@ def test_touch_is_hotplugged_calibrated_and_turned_and_ends_the_attract_loop(vm)
     screen.process.stop()
     until(lambda: screen.node not in open_devices(sign), "the unplugging")
     ear.await_devices()
+
+
+def test_a_kiosk_in_portrait_follows_a_finger(vm):
+    # The viewer sees 480x640, with a picture of 400x500 in the middle.
+    sign = Sign(vm, (400, 500), {"mode": "640x480", "rotate": 90}, prefix=WITH_INPUT, more="""
+        [button open]
+        scene = 0.png
+        area = 40, 50, 160, 100
+        command = show slides/1.png --hold forever --transition push-left --duration 200ms
+        [button back]
+        scene = 1.png
+        area = 50%, 80%, 50%, 20%
+        command = clear
+        [button lamp]
+        area = 0, 300, 100, 50
+        command = none""")
+    menu, page = (np.rot90(np.pad(pixels, [(70, 70), (40, 40), (0, 0)]), -1)
+                  for pixels in sign.slides)
+
+    def on_panel(x, y):
+        """From the picture's pixels to fractions of the panel as it is scanned out."""
+        return 1 - (70 + y) / 640, (40 + x) / 480
+
+    def tap(x, y):
+        finger.draw(on_panel(x, y))
+        return ear.next()
+
+    sign.await_picture(menu)
+    finger = Device(vm, "touch")
+    until(lambda: finger.node in open_devices(sign), "the touch screen, for buttons alone")
+    ear = Ear(vm).await_devices()
+
+    # A button is lit while the finger is down, and not for ever. However late, lifting it is a tap.
+    finger.draw(on_panel(50, 325), lift=False)
+    rows, columns = until(lambda: (lit := ~matching(vm.screen("virtio"), menu)).any()
+                          and lit.nonzero(), "the highlight")
+    assert (columns.min(), columns.max(), rows.min(), rows.max()) == (220, 269, 40, 139)
+    sign.await_picture(menu)
+    assert not ear.presses()
+    finger.lift()
+    event = ear.next()
+    assert (event["input"], event["button"]) == ("tap", "lamp")
+    assert (event["x"], event["y"]) == pytest.approx((90 / 480, 395 / 640), abs=0.003)
+
+    assert [tap(*at)["button"] for at in [(35, 100), (205, 100), (100, 45), (100, 155)]] == [None] * 4
+    finger.draw(on_panel(190, 100), on_panel(120, 100), on_panel(50, 100))
+    assert ear.next()["input"] == "swipe-left"
+    sign.await_picture(menu)
+    assert tap(45, 55)["button"] == "open"
+    sign.await_picture(page)
+    sign.await_state("showing")
+    click(vm, "left", *on_panel(395, 495))
+    assert [ear.next().get("button") for _ in range(2)] == [None, "back"]
+    sign.await_picture(menu)
+
+    sign.ask(f"show /run/share/{sign.folder.name}/slides/1.png --hold forever --duration 5s")
+    sign.await_state("transition")
+    assert tap(300, 450)["deferred"]
+    until(lambda: ear.events("transition-end")[-1]["scene"].endswith("0.png")
+          and len(ear.events("transition-end")) == 4, "the page to come and go")
+    sign.await_picture(menu)
+
+    rewrite(sign, "[button open]", "[input]\nlong-press = show slides/1.png --hold forever\n"
+            "on-idle = clear\nidle = 10m\n[button open]")
+    finger.draw(on_panel(100, 100), lift=False)
+    assert ear.next()["input"] == "long-press"
+    sign.await_picture(page)
+    finger.lift()
+    assert tap(300, 200)["button"] is None
+    rewrite(sign, "idle = 10m", "idle = 1s")
+    assert ear.next()["input"] == "on-idle"
+    sign.await_picture(menu)
+    assert sign.process.stop() == 0
 
 
 def test_the_console_gets_keys_only_while_it_is_not_ours(vm):

@@ -48,6 +48,8 @@ static bool check_request(const struct config *config, const struct request *req
     size_t display;
     usec_t time;
     struct operands operands;
+    if (request->command->id == COMMAND_TAP)
+        return error_set(error, "a press cannot set off another; give it the button's command");
     /* A date that has passed is no fault of the file, so times are judged from 1970. */
     if (!operands_display(request, config, &display, error) ||
         (request_is_deferred(request) && !operands_time(request, 0, &time, error)) ||

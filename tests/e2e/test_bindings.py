@@ -22,6 +22,8 @@ MISTAKES = {
     'key-k = text "Back soon': "the closing quote is missing",
     "key-l = pause now": "pause takes no argument",
     "key-m = cancel it": "'it'",
+    "long-press-time = 50ms": "at least 200ms",
+    "on-idle = claer": 'unknown command "claer"',
     "idle = soon": "nor forever",
     "display = side": "there is no [display side]",
 }

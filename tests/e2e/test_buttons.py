@@ -296,6 +296,7 @@ MISTAKES = {
     "command = shwo menu": 'unknown command "shwo"',
     "command = show gone.png": "gone.png: ",
     "command = next --transition nope": "--transition",
+    "command = tap 0.5 0.5": "a press cannot set off another",
     "aera = 1, 1, 1, 1": "did you mean 'area'",
 }
 
@@ -312,7 +313,8 @@ def test_check_names_the_line_of_each_mistake(tmp_path, slides):
     lines, expected = [], []
     for number, (mistake, cause) in enumerate(MISTAKES.items()):
         key = mistake.split()[0]
-        lines += [f"[button b{number}]", *(line for line in good if line.split()[0] != key), mistake]
+        others = [line for line in good if line.split()[0] != key]
+        lines += [f"[button b{number}]", *others, mistake]
         expected.append((f"check.ini:{4 + len(lines)}: {key}: ", cause))
     for name, line in ("area", good[2]), ("command", good[1]):
         lines += [f"[button no-{name}]", line]
@@ -327,7 +329,9 @@ def test_check_names_the_line_of_each_mistake(tmp_path, slides):
 def test_check_accepts_the_ways_to_name_a_slide_and_an_area(tmp_path, slides):
     solid(tmp_path / "pages/Smith, John.png", RED)
     result = check(tmp_path, "".join([
-        button("a", "MENU, 2.PNG, slides/3.png, slides/", "0 0 96px 54px", "show 'pages/Smith, John.png'"),
+        button("a", "MENU, 2.PNG, slides/3.png, slides/", "0 0 96px 54px",
+               "show 'pages/Smith, John.png'"),
         button("b", "Smith, John.png", "66.7 %, 1, 33.4%, 10", "clear"),
+        "[button c]\nslide = 1.png\narea = 0, 0, 5, 5\naction = next\n",
         "[input]\nlong-press = show menu\nlong-press-time = 3s\non-idle = clear\n"]))
     assert (result.returncode, result.stderr) == (0, "")

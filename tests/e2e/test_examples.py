@@ -80,9 +80,6 @@ def test_menu_board_is_dark_at_night(tmp_path, menu):
 
 
 def test_museum_kiosk_leads_to_each_page_and_back_and_then_to_its_loop(start, tmp_path):
-    check = subprocess.run([BUILD / "lumad", "--check", "-c", EXAMPLES / "museum-kiosk.ini"],
-                           text=True, capture_output=True)
-    assert (check.returncode, check.stderr) == (0, "")
     (tmp_path / "museum-kiosk").symlink_to(EXAMPLES / "museum-kiosk")
     ini = (EXAMPLES / "museum-kiosk.ini").read_text().replace("600ms", "50ms")
     sign = start(ini=ini, mode="192x108@60")
@@ -94,7 +91,7 @@ def test_museum_kiosk_leads_to_each_page_and_back_and_then_to_its_loop(start, tm
         sign.wait_scene(leads_to)
 
     night, card, cream = (0x10, 0x20, 0x2b), (0x1d, 0x35, 0x44), (0xf7, 0xef, 0xdf)
-    sign.wait_scene("1.svg")
+    assert sign.wait_scene("1.svg")["errors"] == []
     tap(5, 5, night, "menu")
     assert sign.do("tap", 0.5, 0.1)["command"] is None
     for column, page in enumerate(["fossils", "oceans", "space", "minerals"]):

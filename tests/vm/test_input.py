@@ -203,7 +203,8 @@ def test_a_kiosk_in_portrait_follows_a_finger(vm):
     assert (event["input"], event["button"]) == ("tap", "lamp")
     assert (event["x"], event["y"]) == pytest.approx((90 / 480, 395 / 640), abs=0.003)
 
-    assert [tap(*at)["button"] for at in [(35, 100), (205, 100), (100, 45), (100, 155)]] == [None] * 4
+    for beside in (35, 100), (205, 100), (100, 45), (100, 155):
+        assert tap(*beside)["button"] is None
     finger.draw(on_panel(190, 100), on_panel(120, 100), on_panel(50, 100))
     assert ear.next()["input"] == "swipe-left"
     sign.await_picture(menu)

@@ -71,8 +71,11 @@ struct slide_keys {
     bool withheld; /* a mistake concerns when it plays, so it must not */
 };
 
-/* The keys' names, from 0 up to the first NULL. The look keys come first. */
+/* The keys' names, from 0 up to the first NULL. */
 const char *slides_key_name(size_t index);
+
+/* How many of them are look keys, which come first. */
+size_t slides_look_key_count(void);
 
 /* The key that a typed name stands for, as `dates` for `Date`; or NULL. */
 const char *slides_key_meant(const char *typed);

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "spec/calendar.h"
 #include "spec/playback.h"
 
 enum order { ORDER_NAME, ORDER_NEWEST, ORDER_SHUFFLE };
@@ -27,6 +28,8 @@ struct listing_rules {
      */
     struct slide_source *images;
     size_t image_count;
+    const char **transitions; /* the names that a slides.ini may use */
+    size_t transition_count;
 };
 
 struct listing_entry {
@@ -44,11 +47,32 @@ struct listing_entry {
     uint32_t rank; /* how many entries just before this one take the same file's place */
 };
 
-/* What is known of an entry from reading its file. All zero for a picture. */
+/* How many different values of `transition` the files of one playlist may have. */
+#define TRANSITION_VALUE_LIMIT 255
+
+/* What slides.ini says about a file. */
+struct slide_settings {
+    usec_t hold;  /* as in the look, if `has_hold` */
+    uint64_t run; /* the same for all files of a folder with `order = listed`; else 0 */
+    struct calendar calendar;
+    struct turns turns;
+    uint32_t look; /* offset into `texts`, for file_look_read() */
+    bool has_hold;
+    uint8_t transition; /* the same for looks with the same `transition`; 0 without one */
+};
+
+/* A mistake in a slides.ini, as "file:line: key: what is wrong". */
+struct listing_note {
+    uint32_t text; /* offset into `texts` */
+    uint32_t is_warning;
+};
+
+/* What is known of an entry from its file's content and from slides.ini. It may be all zero. */
 struct listing_detail {
     usec_t length; /* of a clip; 0 unless the rules ask for lengths and the file could be read */
     uint32_t kind; /* an enum clip_kind; CLIP_NONE where the length is 0 */
     uint32_t page; /* of a PDF that is listed page by page, from 1; else 0 */
+    uint32_t settings; /* 1 + an index into the listing's, or 0 */
 };
 
 /* What is wrong with a `slide` line, without its path: "Permission denied". Empty if nothing. */
@@ -73,6 +97,13 @@ struct listing {
     uint64_t unreachable;
     const struct source_problem *problems; /* one for each source, or NULL */
     const struct listing_detail *details;  /* one for each entry, or NULL if all would be zero */
+
+    /* From slides.ini. */
+    const struct slide_settings *settings;
+    const struct listing_note *notes;
+    size_t settings_count, note_count;
+    const char *texts;
+    uint64_t ini_version; /* changes when one of those files does */
 };
 
 #define ALL_SOURCES UINT64_MAX
@@ -99,6 +130,14 @@ static inline struct clip_info listing_clip(const struct listing *listing, size_
 static inline int listing_page(const struct listing *listing, size_t index)
 {
     return listing->details ? (int)listing->details[index].page : 0;
+}
+
+/* What slides.ini says about an entry's file, or NULL. */
+static inline const struct slide_settings *listing_settings(const struct listing *listing,
+                                                            size_t index)
+{
+    uint32_t number = listing->details ? listing->details[index].settings : 0;
+    return number ? &listing->settings[number - 1] : NULL;
 }
 
 /*

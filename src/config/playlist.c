@@ -147,6 +147,7 @@ void playlist_finish(struct playlist *playlist)
         free((char *)playlist->sources[i].path);
     free(playlist->sources);
     names_finish(&(struct names){playlist->rules.excludes, playlist->rules.exclude_count});
+    free(playlist->rules.transitions);
     stand_ins_finish(playlist);
     free(playlist->name);
     look_finish(&playlist->look);
@@ -251,12 +252,24 @@ static bool add_playlists(struct build *build)
     return playlist && add_source(playlist, NULL, DEFAULT_FOLDER);
 }
 
+static bool name_transitions(const struct config *config, struct listing_rules *rules)
+{
+    size_t count = config_transition_count(config);
+    if (!(rules->transitions = calloc(count, sizeof(*rules->transitions))))
+        return false;
+    for (rules->transition_count = 0; rules->transition_count < count; rules->transition_count++)
+        rules->transitions[rules->transition_count] =
+            config_transition_name(config, rules->transition_count);
+    return true;
+}
+
 bool playlists_build(struct build *build)
 {
     struct config *config = build->config;
     bool built = add_playlists(build);
     for (size_t i = 0; built && i < config->playlist_count; i++)
-        built = stand_ins_build(config, &config->playlists[i]);
+        built = stand_ins_build(config, &config->playlists[i]) &&
+                name_transitions(config, &config->playlists[i].rules);
     return built;
 }
 

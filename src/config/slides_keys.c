@@ -33,6 +33,11 @@ const char *slides_key_name(size_t index)
     return NULL;
 }
 
+size_t slides_look_key_count(void)
+{
+    return look_table.count;
+}
+
 static bool parse_order(const struct assignment *to, struct error *error)
 {
     bool listed = value_is(to->text, "listed");

@@ -2,7 +2,7 @@ loader_needs = [mask_dep, media_dep, pixel_dep, sandbox_dep, scan_dep]
 
 loader_dep = declare_dependency(
   link_with: static_library('loader',
-    files('asset.c', 'block.c', 'budget.c', 'inspector.c', 'job.c', 'loader.c', 'probe.c',
+    files('asset.c', 'block.c', 'budget.c', 'ini_trust.c', 'inspector.c', 'job.c', 'loader.c', 'probe.c',
           'process.c', 'screenshot.c', 'watch.c',
           'followed_file.c', 'overlay.c'),
     dependencies: loader_needs,

@@ -14,6 +14,7 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
+#include "ini_trust.h"
 #include "inspector.h"
 #include "job.h"
 #include "scan/result.h"
@@ -45,6 +46,8 @@ struct watch {
     struct inspector *inspector;
     int guesses;     /* scans in a row that had unread files */
     usec_t guess_at; /* when such a scan's listing will have to do */
+
+    struct ini_trust ini_trust;
 
     struct loader_job *job;
     struct block *latest; /* the last scan, for its keys */
@@ -83,9 +86,10 @@ static void read_events(struct watch *watch)
     ssize_t size = 0;
     for (int i = 0; i < 8 && (size = read(watch->inotify, buffer, sizeof(buffer))) > 0; i++) {
         any = true;
-        for (ssize_t at = 0; at < size && !matters;) {
+        for (ssize_t at = 0; at < size;) {
             const struct inotify_event *event = (const void *)(buffer + at);
-            matters = event_matters(watch, event);
+            matters = matters || event_matters(watch, event);
+            ini_trust_event(&watch->ini_trust, event);
             at += sizeof(*event) + event->len;
         }
     }
@@ -211,6 +215,10 @@ static void scan_succeeded(struct watch *watch, const struct job_reply *reply, s
         watch->lines[i].was_file = scan.reports[i].is_file;
         changed |= note_problem(watch, i, scan.reports[i].problem, sizeof(scan.reports[i].problem));
     }
+    ini_trust_scanned(&watch->ini_trust, scan.header->ini_version, scan.header->kept_back,
+                      clock_now());
+    if (scan.header->kept_back)
+        delay = MIN_OF(delay, MAX_OF(ini_trust_time(&watch->ini_trust) - clock_now(), DEBOUNCE));
     if (delay != FOREVER)
         timer_set(watch->rescan, delay);
     if (reply->status == REPLY_UNCHANGED && watch->listing) {
@@ -223,7 +231,13 @@ static void scan_succeeded(struct watch *watch, const struct job_reply *reply, s
                               .count = scan.header->entries,
                               .names = scan.names,
                               .unreachable = scan.header->unreachable,
-                              .details = scan.details};
+                              .details = scan.details,
+                              .settings = scan.settings,
+                              .notes = scan.notes,
+                              .settings_count = scan.header->settings,
+                              .note_count = scan.header->notes,
+                              .texts = scan.texts,
+                              .ini_version = scan.header->ini_version};
     watch_publish(watch, listing, block);
 }
 
@@ -292,6 +306,8 @@ static void watch_scan(struct watch *watch)
         request->known_version = watch->version;
         request->scan = watch->query;
         request->scan.facts = fact_count;
+        request->scan.has_trusted_ini = clock_now() >= ini_trust_time(&watch->ini_trust);
+        request->scan.trusted_ini = watch->ini_trust.version;
         if (fact_count)
             memcpy(request + 1, facts, fact_bytes);
         memcpy((char *)(request + 1) + fact_bytes, watch->lines, watch->line_bytes);

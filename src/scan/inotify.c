@@ -36,6 +36,11 @@ void inotify_watch_folder(struct scan *scan, const char *path)
     add_watch(scan, path, ANY_NAME, CONTENT_EVENTS);
 }
 
+void inotify_watch_name(struct scan *scan, const char *folder, const char *name)
+{
+    add_watch(scan, folder, name, CONTENT_EVENTS);
+}
+
 /* Watches the entry of `real` that starts after `slash`, by its name. */
 static void watch_entry(struct scan *scan, char *real, size_t slash, uint32_t events)
 {

@@ -1,9 +1,11 @@
+#include "scan/natural.h"
+
 #include <ctype.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 #include <wchar.h>
 #include <wctype.h>
-
-#include "state.h"
 
 /* A character's rank. A dot is lowest, so that "Menu.png" comes before "Menu 2.png". */
 static uint32_t take_character(const char **text)

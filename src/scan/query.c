@@ -31,7 +31,7 @@ static void pack_line(struct packer *packer, struct slide_source line)
 static size_t pack(struct scan_line *lines, const struct slide_source *sources, size_t count,
                    const struct listing_rules *rules)
 {
-    size_t line_count = count + rules->image_count + rules->exclude_count;
+    size_t line_count = count + rules->image_count + rules->exclude_count + rules->transition_count;
     struct packer packer = {.lines = lines, .size = line_count * sizeof(*lines)};
     for (size_t i = 0; i < count; i++)
         pack_line(&packer, sources[i]);
@@ -39,6 +39,8 @@ static size_t pack(struct scan_line *lines, const struct slide_source *sources, 
         pack_line(&packer, rules->images[i]);
     for (size_t i = 0; i < rules->exclude_count; i++)
         pack_line(&packer, (struct slide_source){.path = rules->excludes[i]});
+    for (size_t i = 0; i < rules->transition_count; i++)
+        pack_line(&packer, (struct slide_source){.path = rules->transitions[i]});
     return packer.size;
 }
 
@@ -49,6 +51,7 @@ struct scan_line *scan_query_pack(struct scan_query *query, const struct slide_s
                                  .sources = count,
                                  .images = rules->image_count,
                                  .excludes = rules->exclude_count,
+                                 .transitions = rules->transition_count,
                                  .lengths = rules->lengths};
     *size = pack(NULL, sources, count, rules);
     struct scan_line *lines = malloc(*size + 1);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "settings.h"
 #include "spec/page.h"
 
 bool array_append(struct scan *scan, struct array *array, const void *items, size_t count,
@@ -62,9 +63,13 @@ static void copy_source(struct scan *scan, void *previous, const char *scene)
         for (size_t i = 0; i < old.header->entries; i++) {
             struct listing_detail detail =
                 old.details ? old.details[i] : (struct listing_detail){0};
-            if (old.entries[i].source == scan->source)
-                scan_add(scan, (struct found){old.entries[i], old.times[i], detail},
-                         old.names + old.entries[i].name);
+            if (old.entries[i].source != scan->source)
+                continue;
+            detail.settings = settings_copy(scan, &old, detail.settings);
+            scan_add(
+                scan,
+                (struct found){.entry = old.entries[i], .time = old.times[i], .detail = detail},
+                old.names + old.entries[i].name);
         }
     }
     if (scene && scan->found.count == before)
@@ -116,12 +121,15 @@ static int compare_newest(const void *a, const void *b)
 static uint64_t listing_version(const struct scan *scan)
 {
     const struct found *found = scan->found.items;
-    uint64_t version = hash_mix(scan->unreachable, 0);
+    uint64_t version =
+        hash_mix(hash_mix(scan->unreachable, scan->ini_version), scan->notes_version);
     for (size_t i = 0; i < scan->found.count; i++) {
         const struct listing_entry *entry = &found[i].entry;
         version = hash_mix(hash_mix(hash_mix(version, entry->id), entry->version), entry->stand_in);
         if (found[i].detail.length)
             version = hash_mix(hash_mix(version, found[i].detail.length), found[i].detail.kind);
+        if (found[i].detail.settings)
+            version = hash_mix(version, settings_hash(scan, found[i].detail.settings));
     }
     return version | 1;
 }
@@ -130,7 +138,7 @@ static bool has_details(const struct scan *scan)
 {
     const struct found *found = scan->found.items;
     for (size_t i = 0; i < scan->found.count; i++)
-        if (found[i].detail.page || found[i].detail.length)
+        if (found[i].detail.page || found[i].detail.length || found[i].detail.settings)
             return true;
     return false;
 }
@@ -154,6 +162,11 @@ static uint64_t write_result(struct scan *scan, const struct scan_query *query,
         .facts = scan->facts.count,
         .path_bytes = scan->paths.count,
         .unread = unread,
+        .settings = changed ? scan->settings.count : 0,
+        .notes = changed ? scan->notes.count : 0,
+        .text_bytes = changed ? scan->texts.count : 0,
+        .kept_back = scan->kept_back,
+        .ini_version = scan->ini_version,
     };
     struct scan_header *payload = context->allocate(context->data, scan_bytes(&header));
     if (!payload)
@@ -175,6 +188,12 @@ static uint64_t write_result(struct scan *scan, const struct scan_query *query,
         memcpy(view.keys, scan->keys.items, header.keys * sizeof(*view.keys));
     if (header.name_bytes)
         memcpy(view.names, scan->names.items, header.name_bytes);
+    if (header.settings)
+        memcpy(view.settings, scan->settings.items, header.settings * sizeof(*view.settings));
+    if (header.notes)
+        memcpy(view.notes, scan->notes.items, header.notes * sizeof(*view.notes));
+    if (header.text_bytes)
+        memcpy(view.texts, scan->texts.items, header.text_bytes);
     memcpy(view.reports, reports, header.sources * sizeof(*reports));
     return version;
 }
@@ -194,6 +213,9 @@ uint64_t scan_run(const struct scan_query *query, const struct scan_line *lines,
                         .known_count = query->facts,
                         .lengths = query->lengths};
     rules_load(&scan, query, lines);
+    const struct scan_line *names = lines + query->sources + query->images + query->excludes;
+    for (uint32_t i = 0; i < query->transitions; i++)
+        scan.out_of_memory |= !names_add(&scan.transitions, strings + names[i].path);
     for (uint32_t i = 0; i < query->sources && !scan.out_of_memory; i++) {
         const char *scene = lines[i].scene ? strings + lines[i].scene : NULL;
         const char *path = lines[i].path ? strings + lines[i].path : NULL;
@@ -209,6 +231,13 @@ uint64_t scan_run(const struct scan_query *query, const struct scan_line *lines,
     inotify_finish(&scan);
     if (query->order == ORDER_NEWEST && scan.found.count > 1)
         qsort(scan.found.items, scan.found.count, sizeof(struct found), compare_newest);
+    if (query->order != ORDER_NAME && query->order != ORDER_SHUFFLE)
+        settings_gather_runs(&scan);
+    if (context->previous) {
+        struct scan_view old = scan_view(context->previous);
+        scan.kept_back = settings_keep_limits(
+            &scan, &old, query->has_trusted_ini && query->trusted_ini == scan.ini_version);
+    }
     uint64_t version = scan.out_of_memory ? 0 : write_result(&scan, query, reports, context);
     free(reports);
     return version;

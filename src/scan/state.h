@@ -3,7 +3,9 @@
 
 #include <limits.h>
 
+#include "config/look.h"
 #include "glob.h"
+#include "hash_map.h"
 #include "scan/scan.h"
 #include "util/base.h"
 
@@ -17,6 +19,8 @@ struct found {
     struct listing_entry entry;
     int64_t time;
     struct listing_detail detail;
+    bool ini_unusable; /* a slides.ini above it cannot be read */
+    uint32_t place;    /* private to settings.c */
 };
 
 struct scan {
@@ -36,6 +40,19 @@ struct scan {
     usec_t rescan;
     uint64_t unreachable;
     bool out_of_memory;
+
+    /* For slides.ini: see settings.h. */
+    struct names transitions;
+    const struct folder_ini *folder;
+    struct hash_map folders_by_path, settings_by_hash; /* 1 + an index into the next two */
+    struct array known_folders;                        /* private to folder_ini.c */
+    struct array settings;                             /* struct slide_settings */
+    struct array notes;                                /* struct listing_note */
+    struct array texts, look;                          /* char */
+    struct array transition_values;                    /* uint64_t: their hashes */
+    size_t note_counts[2];                             /* errors, warnings */
+    uint64_t ini_version, notes_version;
+    bool kept_back;
 
     /* The source that is being read. */
     uint32_t source;
@@ -106,6 +123,9 @@ void walk_scene(struct scan *scan, const char *name, const char *image, bool was
 /* Watches every entry of a folder. Call it before reading, so that no change is missed. */
 void inotify_watch_folder(struct scan *scan, const char *path);
 
+/* Watches the content of one entry of a folder, which need not exist. */
+void inotify_watch_name(struct scan *scan, const char *folder, const char *name);
+
 /* Watches every folder and link on the way to `path`, and its last part. */
 void inotify_watch_path(struct scan *scan, const char *path);
 
@@ -117,6 +137,3 @@ void inotify_finish(struct scan *scan);
  * whether the file system's inode numbers are stable.
  */
 bool check_file_system(struct scan *scan, const char *path, dev_t device);
-
-/* Orders Slide2 before slide10. Only equal names compare as equal. */
-int natural_compare(const char *a, const char *b);

@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 #include "ignore.h"
-#include "state.h"
+#include "scan/natural.h"
+#include "settings.h"
 
 #define NAME_BYTES_LIMIT ((size_t)64 << 20)
 #define DEPTH_LIMIT 100
@@ -61,8 +62,8 @@ static bool within_limits(struct scan *scan, size_t more_files)
         snprintf(problem, size, "left out: a playlist may hold %d files", SCAN_FILE_LIMIT);
     else if (scan->folders > SCAN_FOLDER_LIMIT)
         snprintf(problem, size, "left out: a playlist may hold %d folders", SCAN_FOLDER_LIMIT);
-    else if (scan->names.count > NAME_BYTES_LIMIT)
-        snprintf(problem, size, "left out: a playlist's paths may take %zu MB",
+    else if (scan->names.count + scan->texts.count > NAME_BYTES_LIMIT)
+        snprintf(problem, size, "left out: a playlist's paths and captions may take %zu MB",
                  NAME_BYTES_LIMIT >> 20);
     else
         return true;
@@ -122,11 +123,27 @@ static const char *current_path(const struct scan *scan)
     return scan->path[0] ? scan->path : "/";
 }
 
-/* An item is a d_type followed by the name. */
+/* An entry of the folder that is being read. */
+struct item {
+    uint32_t offset; /* in the folder's text, of its d_type, which its name follows */
+    uint32_t place;  /* by `order = listed` */
+};
+
 static int compare_items(const void *a, const void *b, void *text)
 {
-    return natural_compare((char *)text + *(const uint32_t *)a + 1,
-                           (char *)text + *(const uint32_t *)b + 1);
+    const struct item *left = a, *right = b;
+    if (left->place != right->place)
+        return left->place < right->place ? -1 : 1;
+    return natural_compare((char *)text + left->offset + 1, (char *)text + right->offset + 1);
+}
+
+static void sort_items(const struct scan *scan, struct array *items, char *text)
+{
+    struct item *at = items->items;
+    const struct slides_ini *ini = scan->folder->ini;
+    for (size_t i = 0; ini && i < items->count; i++)
+        at[i].place = (uint32_t)slides_ini_place(ini, text + at[i].offset + 1);
+    qsort_r(at, items->count, sizeof(*at), compare_items, text);
 }
 
 /* Filters by name and d_type alone, so that an unwanted entry costs no stat(). */
@@ -144,8 +161,8 @@ static bool is_wanted(struct scan *scan, glob_state state, const struct dirent *
 }
 
 /* Returns 0 or an errno. The folder is closed again, so depth costs no descriptors. */
-static int read_folder(struct scan *scan, glob_state state, struct array *offsets,
-                       struct array *text)
+static int read_folder(struct scan *scan, glob_state state, struct array *items, struct array *text,
+                       struct ini_names *ini_names)
 {
     scan->folders++;
     inotify_watch_folder(scan, current_path(scan));
@@ -155,39 +172,44 @@ static int read_folder(struct scan *scan, glob_state state, struct array *offset
     size_t files = 0;
     struct dirent *entry;
     while (errno = 0, within_limits(scan, files) && (entry = readdir(folder))) {
+        ini_names_offer(ini_names, entry->d_name);
         if (!is_wanted(scan, state, entry))
             continue;
-        uint32_t offset = text->count;
+        struct item item = {.offset = text->count};
         files += entry->d_type == DT_REG;
         if (array_append(scan, text, &entry->d_type, 1, 1) &&
             array_append(scan, text, entry->d_name, strlen(entry->d_name) + 1, 1))
-            array_append(scan, offsets, &offset, 1, sizeof(offset));
+            array_append(scan, items, &item, 1, sizeof(item));
     }
     int failure = errno;
     closedir(folder);
-    if (offsets->count > 1 && within_limits(scan, 0))
-        qsort_r(offsets->items, offsets->count, sizeof(uint32_t), compare_items, text->items);
     return failure;
 }
 
 static void walk_folder(struct scan *scan, const struct ancestor *ancestor, glob_state state)
 {
-    struct array offsets = {0}, text = {0};
+    struct array items = {0}, text = {0};
+    struct ini_names ini_names = {0};
     size_t length = strlen(scan->path);
-    int failure = read_folder(scan, state, &offsets, &text);
+    int failure = read_folder(scan, state, &items, &text, &ini_names);
     if (failure && length <= scan->base)
         report_unreachable(scan, failure);
     else if (failure)
         report_below(scan, failure);
 
-    for (size_t i = 0; i < offsets.count && within_limits(scan, 0); i++) {
-        const char *item = (char *)text.items + ((uint32_t *)offsets.items)[i];
+    struct folder_ini folder;
+    folder_ini_enter(scan, &folder, length, &ini_names);
+    if (items.count > 1 && within_limits(scan, 0))
+        sort_items(scan, &items, text.items);
+    for (size_t i = 0; i < items.count && within_limits(scan, 0); i++) {
+        const char *item = (char *)text.items + ((struct item *)items.items)[i].offset;
         if (path_push(scan, length, item + 1, strlen(item + 1)))
             walk_entry(scan, ancestor, glob_step(&scan->glob, state, item + 1),
                        item[0] == DT_LNK || item[0] == DT_UNKNOWN);
     }
     scan->path[length] = '\0';
-    free(offsets.items);
+    folder_ini_leave(scan);
+    free(items.items);
     free(text.items);
 }
 
@@ -201,7 +223,10 @@ static bool walk_exact_name(struct scan *scan, glob_state state)
         name && path_push(scan, length, name, strlen(name)) && lstat(scan->path, &status) == 0;
     if (exists && !rules_exclude(scan)) {
         inotify_watch_path(scan, scan->path);
+        struct folder_ini folder;
+        folder_ini_enter(scan, &folder, length, NULL);
         walk_entry(scan, NULL, glob_step(&scan->glob, state, name), false);
+        folder_ini_leave(scan);
     }
     scan->path[length] = '\0';
     return exists;
@@ -221,8 +246,8 @@ static struct pages pages_to_list(const struct scan *scan, const struct file_fac
 /* The entry for one page of a file, or with page 0 for the file itself. */
 static struct found with_details(struct found file, const struct file_facts *facts, uint32_t page)
 {
-    file.detail =
-        (struct listing_detail){MIN_OF(facts->length, SCAN_LENGTH_LIMIT), facts->kind, page};
+    file.detail = (struct listing_detail){
+        .length = MIN_OF(facts->length, SCAN_LENGTH_LIMIT), .kind = facts->kind, .page = page};
     if (page)
         file.entry.id = hash_mix(~file.entry.id, page);
     return file;
@@ -249,10 +274,12 @@ static void walk_file(struct scan *scan, struct stat *status)
     for (uint32_t page = pages.first; page <= pages.last && within_limits(scan, 1); page++) {
         if (page && rules_exclude_page(scan, page))
             continue;
+        struct found found = with_details(file, &facts, page);
+        settings_assign(scan, &found);
         if (is_named)
-            scan_add_page(scan, with_details(file, &facts, page), scan->path);
+            scan_add_page(scan, found, scan->path);
         else
-            rules_add_file(scan, status, with_details(file, &facts, page));
+            rules_add_file(scan, status, found);
     }
 }
 
@@ -334,6 +361,15 @@ static bool parent_exists(struct scan *scan)
     return exists;
 }
 
+/* A file with a `slide` line to itself has the settings of its own folder. */
+static void walk_named_file(struct scan *scan, struct stat *status)
+{
+    struct folder_ini folder;
+    folder_ini_enter(scan, &folder, basename(scan->path) - scan->path - 1, NULL);
+    walk_file(scan, status);
+    folder_ini_leave(scan);
+}
+
 void walk_source(struct scan *scan, const char *path, bool was_file)
 {
     size_t before = scan->found.count;
@@ -351,7 +387,10 @@ void walk_source(struct scan *scan, const char *path, bool was_file)
             report_unreachable(scan, ENOENT);
     } else if (stat(current_path(scan), &status) == 0) {
         scan->report->is_file = !S_ISDIR(status.st_mode);
-        walk_found(scan, NULL, glob_start(&scan->glob), &status);
+        if (scan->report->is_file)
+            walk_named_file(scan, &status);
+        else
+            walk_found(scan, NULL, glob_start(&scan->glob), &status);
     } else {
         /* A file that was deleted from its folder must leave the screen; a lost drive must not. */
         int cause = errno;

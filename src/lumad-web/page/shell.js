@@ -11,9 +11,17 @@ import {ROUTES} from "./routes.js";
 /** @type {Map<string, import("./routes.js").View>} */
 const views = new Map();
 const stage = h("div", {class: "stage"});
-const links = ROUTES.map((route) => h("a", {
-  href: `#/${route.name}`, class: route.about ? "wide-only" : route.name === "more" && "narrow-only",
-}, icon(route.icon), h("span", {}, route.label)));
+const links = ROUTES.map((route) =>
+  h(
+    "a",
+    {
+      href: `#/${route.name}`,
+      class: route.about ? "wide-only" : route.name === "more" && "narrow-only",
+    },
+    icon(route.icon),
+    h("span", {}, route.label),
+  ),
+);
 let visit = new AbortController();
 
 function readAddress() {
@@ -49,8 +57,15 @@ async function showView(host, moveFocus) {
   if (signal.aborted) return;
   if (!module) {
     // A browser does not ask again for a module that it once failed to fetch.
-    fill(stage, empty("warning", `${route.label} could not be opened`, "Check your Wi-Fi, then load the page again.",
-      button("Load again", () => location.reload(), {kind: "primary"})));
+    fill(
+      stage,
+      empty(
+        "warning",
+        `${route.label} could not be opened`,
+        "Check your Wi-Fi, then load the page again.",
+        button("Load again", () => location.reload(), {kind: "primary"}),
+      ),
+    );
     return;
   }
   const view = views.get(route.name) ?? module.create();
@@ -85,11 +100,16 @@ export function startShell(host) {
   drawLight();
   document.body.append(
     h("button", {class: "button skip", onclick: () => document.querySelector("h1")?.focus()}, "Skip to the content"),
-    h("header", {class: "masthead"},
-      h("p", {class: "brand"}, h("img", {src: "icon.svg", alt: ""}), h("span", {}, host)), light),
+    h(
+      "header",
+      {class: "masthead"},
+      h("p", {class: "brand"}, h("img", {src: "icon.svg", alt: ""}), h("span", {}, host)),
+      light,
+    ),
     h("nav", {class: "tabs", "aria-label": "Sections"}, links),
     h("main", {}, banners(), stage),
-    toasts);
+    toasts,
+  );
   window.addEventListener("hashchange", () => showView(host, true));
   // A file that is dropped where nothing takes it would replace the page.
   for (const type of ["dragover", "drop"]) window.addEventListener(type, (event) => event.preventDefault());

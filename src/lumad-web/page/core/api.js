@@ -77,6 +77,8 @@ export function encodePath(path) {
  * @param {Record<string, string | number | undefined>} values
  */
 export function query(values) {
-  return Object.entries(values).filter(([, value]) => value !== undefined && value !== "")
-    .map(([key, value]) => `${key}=${encodeURIComponent(String(value))}`).join("&");
+  return Object.entries(values)
+    .filter(([, value]) => value !== undefined && value !== "")
+    .map(([key, value]) => `${key}=${encodeURIComponent(String(value))}`)
+    .join("&");
 }

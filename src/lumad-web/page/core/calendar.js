@@ -96,8 +96,12 @@ export function timeLabel(minute) {
 /** @param {string} end one of datesOf() */
 function dateLabel(end) {
   const yearly = end.length === 5;
-  return new Date(yearly ? `2000-${end}` : end)
-    .toLocaleDateString(undefined, {day: "numeric", month: "short", year: yearly ? undefined : "numeric", timeZone: "UTC"});
+  return new Date(yearly ? `2000-${end}` : end).toLocaleDateString(undefined, {
+    day: "numeric",
+    month: "short",
+    year: yearly ? undefined : "numeric",
+    timeZone: "UTC",
+  });
 }
 
 /** @param {string[]} days */

@@ -27,7 +27,7 @@ export function h(tag, attributes = {}, ...children) {
  * @param {...(Child | Child[])} children
  */
 export function fill(parent, ...children) {
-  parent.replaceChildren(...children.flat().flatMap((child) => child ? [child] : []));
+  parent.replaceChildren(...children.flat().flatMap((child) => (child ? [child] : [])));
 }
 
 /**

@@ -59,7 +59,9 @@ export function valuesOf(section) {
 
 /** @param {Section | undefined} section */
 export function fixedKeys(section) {
-  return Object.entries(section?.keys ?? {}).filter(([, {fixed}]) => fixed).map(([key]) => key);
+  return Object.entries(section?.keys ?? {})
+    .filter(([, {fixed}]) => fixed)
+    .map(([key]) => key);
 }
 
 export function mainPlaylist() {
@@ -80,7 +82,7 @@ export function playlistOfFolder(folder) {
  * @returns {Section | undefined}
  */
 export function playlistAround(folder) {
-  return folder ? playlistOfFolder(folder) ?? playlistAround(folderOf(folder)) : mainPlaylist();
+  return folder ? (playlistOfFolder(folder) ?? playlistAround(folderOf(folder))) : mainPlaylist();
 }
 
 /**
@@ -107,12 +109,19 @@ export function freeName(kind, wish, taken = []) {
   return name;
 }
 
+/**
+ * The subfolder that this page made a playlist from, or "" for any other playlist.
+ * @param {string} name
+ */
+export function folderOfPlaylist(name) {
+  const section = findSection("playlist", name);
+  const folder = section?.keys.slide?.value ?? "";
+  return section?.fixed || folder.includes("\n") ? "" : folder;
+}
+
 /** @param {string} name a playlist's */
 export function playlistLabel(name) {
-  if (name === settings.playlist) return "Main slides";
-  const section = findSection("playlist", name);
-  const folder = section?.fixed ? "" : section?.keys.slide?.value;
-  return folder && !folder.includes("\n") ? folder : name;
+  return name === settings.playlist ? "Main slides" : folderOfPlaylist(name) || name;
 }
 
 on(["stale", "reloaded"], refreshSettings);

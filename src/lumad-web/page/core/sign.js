@@ -90,5 +90,5 @@ on(["signed-out"], () => {
   closeStream();
 });
 on(["unreachable"], () => sign.link === "up" && refreshStatus());
-document.addEventListener("visibilitychange", () => document.hidden ? closeStream() : refreshStatus());
+document.addEventListener("visibilitychange", () => (document.hidden ? closeStream() : refreshStatus()));
 window.addEventListener("online", refreshStatus);

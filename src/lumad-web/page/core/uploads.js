@@ -62,12 +62,17 @@ export function putFile(url, file, onprogress, signal) {
 async function send(upload, signal) {
   const {file, path, ifTaken} = upload;
   // Asking first saves sending a whole video only to hear that there is no room.
-  await request("POST", "api/files/check", {path, size: file.size, ...ifTaken && {[ifTaken]: true}});
+  await request("POST", "api/files/check", {path, size: file.size, ...(ifTaken && {[ifTaken]: true})});
   if (signal.aborted) return;
-  await putFile(`api/slides/${encodePath(path)}${ifTaken && `?${ifTaken}=1`}`, file, (sent) => {
-    upload.sent = sent;
-    emit("uploads");
-  }, signal);
+  await putFile(
+    `api/slides/${encodePath(path)}${ifTaken && `?${ifTaken}=1`}`,
+    file,
+    (sent) => {
+      upload.sent = sent;
+      emit("uploads");
+    },
+    signal,
+  );
   emit("files");
 }
 
@@ -82,7 +87,8 @@ async function work() {
     } catch (error) {
       const code = error instanceof RequestError ? error.code : 0;
       // Without a connection or a session, the rest would fail one by one.
-      const rest = !running.signal.aborted && [0, 401].includes(code) ? uploads.filter(({state}) => state === "waiting") : [];
+      const rest =
+        !running.signal.aborted && [0, 401].includes(code) ? uploads.filter(({state}) => state === "waiting") : [];
       for (const failed of [upload, ...rest]) {
         failed.state = code === 409 && !failed.ifTaken ? "clash" : "failed";
         failed.reason = explain(error);
@@ -102,7 +108,14 @@ export function isUploading() {
 export function addUploads(files) {
   if (!isUploading()) uploads = uploads.filter(({state}) => state !== "done");
   for (const {file, path} of files) {
-    uploads.push({id: ++lastId, file, path, ifTaken: CAMERA_NAME.test(path) ? "rename" : "", state: "waiting", sent: 0});
+    uploads.push({
+      id: ++lastId,
+      file,
+      path,
+      ifTaken: CAMERA_NAME.test(path) ? "rename" : "",
+      state: "waiting",
+      sent: 0,
+    });
   }
   work();
 }

@@ -57,8 +57,11 @@ export function slideLabel(scene) {
 export function transitionLabel(name) {
   if (name.includes(",")) return "Several in turn";
   const special = new Map([
-    ["cut", "None"], ["random", "Surprise me"], ["fade-black", "Fade through black"],
-    ["iris-open", "Circle opens"], ["iris-close", "Circle closes"],
+    ["cut", "None"],
+    ["random", "Surprise me"],
+    ["fade-black", "Fade through black"],
+    ["iris-open", "Circle opens"],
+    ["iris-close", "Circle closes"],
   ]);
   return special.get(name) ?? capital(baseName(name).replaceAll("-", " "));
 }

@@ -17,21 +17,30 @@ function current() {
 /** @param {ReturnType<typeof current>[0]} banner */
 function draw({kind, text}) {
   if (kind === "unreachable") {
-    return notice("warning", "warning", "Cannot reach the sign",
-      "Check that you are on its Wi-Fi and that it has power. This page keeps trying.");
+    return notice(
+      "warning",
+      "warning",
+      "Cannot reach the sign",
+      "Check that you are on its Wi-Fi and that it has power. This page keeps trying.",
+    );
   }
   if (kind === "stopped") {
-    return notice("danger", "warning", "The sign’s player is not running",
-      "It should start again by itself. If this stays for a minute, unplug the sign and plug it back in.");
+    return notice(
+      "danger",
+      "warning",
+      "The sign’s player is not running",
+      "It should start again by itself. If this stays for a minute, unplug the sign and plug it back in.",
+    );
   }
   const end = async () => {
     await command("clear");
     toast(`The ${kind} has ended.`);
     document.querySelector("h1")?.focus({preventScroll: true});
   };
-  const element = kind === "alert"
-    ? notice("danger", "warning", "An alert is up", text, button("End alert", end, {kind: "danger"}))
-    : notice("info", "message", "A message is up", text, button("End message", end));
+  const element =
+    kind === "alert"
+      ? notice("danger", "warning", "An alert is up", text, button("End alert", end, {kind: "danger"}))
+      : notice("info", "message", "A message is up", text, button("End message", end));
   element.classList.add("brief");
   return element;
 }

@@ -16,18 +16,29 @@ export class Dialog {
     this.body = h("div", {class: "dialog-body"});
     this.error = errorLine();
     this.buttons = h("div", {class: "buttons"});
-    this.form = h("form", {novalidate: true, onsubmit: (event) => event.preventDefault()},
-      h("header", {}, this.title, button("Close", () => this.close(), {icon: "close", kind: "round quiet"})),
-      this.body, h("footer", {}, this.error, this.buttons));
+    this.form = h(
+      "form",
+      {novalidate: true, onsubmit: (event) => event.preventDefault()},
+      h(
+        "header",
+        {},
+        this.title,
+        button("Close", () => this.close(), {icon: "close", kind: "round quiet"}),
+      ),
+      this.body,
+      h("footer", {}, this.error, this.buttons),
+    );
     this.element = h("dialog", {class: "sheet", "aria-labelledby": id}, this.form);
     const opener = document.activeElement;
     /** @type {Promise<void>} */
-    this.closed = new Promise((resolve) => this.element.addEventListener("close", () => {
-      this.element.remove();
-      ended.abort();
-      returnFocus(opener);
-      resolve();
-    }));
+    this.closed = new Promise((resolve) =>
+      this.element.addEventListener("close", () => {
+        this.element.remove();
+        ended.abort();
+        returnFocus(opener);
+        resolve();
+      }),
+    );
   }
 
   /** @param {unknown} error */

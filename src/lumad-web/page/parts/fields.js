@@ -16,9 +16,13 @@ export const MIXED = "Different for each";
 export function labelled(label, control, hint) {
   control.id = newId();
   if (hint) control.setAttribute("aria-describedby", `${control.id}-hint`);
-  return h("div", {class: "field"}, h("label", {for: control.id}, label),
+  return h(
+    "div",
+    {class: "field"},
+    h("label", {for: control.id}, label),
     control instanceof HTMLSelectElement ? h("span", {class: "select"}, control, icon("down")) : control,
-    hint && h("small", {id: `${control.id}-hint`}, hint));
+    hint && h("small", {id: `${control.id}-hint`}, hint),
+  );
 }
 
 /**
@@ -47,12 +51,16 @@ export function selectField(key, label, choices, {hint, unset = "", describe = (
     get: () => ({[key]: select.value}),
     set(values) {
       const value = values[key] || unset;
-      const all = [...typeof choices === "function" ? choices() : choices];
+      const all = [...(typeof choices === "function" ? choices() : choices)];
       if (!all.some(([known]) => known === value)) all.push([value, value === MIXED ? MIXED : describe(value)]);
       // New options would close the list under a finger.
-      if (drawn !== JSON.stringify(all)) fill(select, all.map(([known, text]) => h("option", {value: known}, text)));
+      if (drawn !== JSON.stringify(all))
+        fill(
+          select,
+          all.map(([known, text]) => h("option", {value: known}, text)),
+        );
       drawn = JSON.stringify(all);
-      select.value = value;
+      if (select.value !== value) select.value = value;
     },
   };
 }
@@ -69,7 +77,7 @@ export function textField(key, label, {hint, missing, attributes} = {}) {
   return {
     element: labelled(label, input, hint),
     get: () => ({[key]: input.value.trim()}),
-    set: (values) => input.value = values[key] ?? "",
+    set: (values) => (input.value = values[key] ?? ""),
     fault: () => !input.value.trim() && (missing ?? false),
   };
 }
@@ -116,7 +124,7 @@ export function percentField(key, label, {min, max, step = 1, unset, hint}) {
   const show = (/** @type {string} */ text) => {
     value = text;
     shown.textContent = input.ariaValueText = /^\d+$/.test(text) ? `${text} pixels` : text;
-    input.style.setProperty("--filled", `${(input.valueAsNumber - min) / (max - min) * 100}%`);
+    input.style.setProperty("--filled", `${((input.valueAsNumber - min) / (max - min)) * 100}%`);
   };
   input.addEventListener("input", () => show(`${input.value}%`));
   const element = labelled(label, input, hint);
@@ -139,9 +147,19 @@ export function percentField(key, label, {min, max, step = 1, unset, hint}) {
  * @param {"current-password" | "new-password"} autocomplete
  */
 export function passwordBox(label, autocomplete) {
-  const input = h("input", {type: "password", name: autocomplete, autocomplete, autocapitalize: "off", spellcheck: "false"});
+  const input = h("input", {
+    type: "password",
+    name: autocomplete,
+    autocomplete,
+    autocapitalize: "off",
+    spellcheck: "false",
+  });
   const element = labelled(label, input, autocomplete === "new-password" ? "At least 8 characters." : undefined);
-  const reveal = h("button", {type: "button", "aria-label": `Show ${label.toLowerCase()}`, "aria-pressed": "false"}, "Show");
+  const reveal = h(
+    "button",
+    {type: "button", "aria-label": `Show ${label.toLowerCase()}`, "aria-pressed": "false"},
+    "Show",
+  );
   reveal.addEventListener("click", () => {
     const hidden = input.type === "text";
     input.type = hidden ? "password" : "text";

@@ -62,7 +62,9 @@ export class Form {
         throw new Error(fault);
       }
     }
-    return Object.fromEntries(shown.flatMap((field) => this.changesOf(field)).map(([key, value]) => [key, value || null]));
+    return Object.fromEntries(
+      shown.flatMap((field) => this.changesOf(field)).map(([key, value]) => [key, value || null]),
+    );
   }
 
   /**
@@ -81,7 +83,11 @@ export class Form {
 
   /** @returns {Values} every key that is set */
   values() {
-    return Object.fromEntries(this.shown().flatMap((field) => Object.entries(field.get())).filter(([, value]) => value));
+    return Object.fromEntries(
+      this.shown()
+        .flatMap((field) => Object.entries(field.get()))
+        .filter(([, value]) => value),
+    );
   }
 }
 

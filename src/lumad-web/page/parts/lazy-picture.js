@@ -13,13 +13,16 @@ const inView = new Set();
 const fetched = new Set();
 let loading = 0;
 
-const observer = new IntersectionObserver((entries) => {
-  for (const {target, isIntersecting} of entries) {
-    if (isIntersecting) inView.add(target);
-    else inView.delete(target);
-  }
-  loadMore();
-}, {rootMargin: "200px"});
+const observer = new IntersectionObserver(
+  (entries) => {
+    for (const {target, isIntersecting} of entries) {
+      if (isIntersecting) inView.add(target);
+      else inView.delete(target);
+    }
+    loadMore();
+  },
+  {rootMargin: "200px"},
+);
 
 function loadMore() {
   for (const holder of inView) {

@@ -41,11 +41,16 @@ export class ScreenFrame {
 function whyBlank() {
   if (sign.link !== "up") return ["warning", "No picture from the sign"];
   switch (sign.status?.state) {
-  case "off": return ["moon", "The screen is off"];
-  case "released": return ["screen", "Another program is using the screen"];
-  case "no-display": return ["warning", "No screen is connected"];
-  case "starting": return ["clock", "Starting"];
-  default: return null;
+    case "off":
+      return ["moon", "The screen is off"];
+    case "released":
+      return ["screen", "Another program is using the screen"];
+    case "no-display":
+      return ["warning", "No screen is connected"];
+    case "starting":
+      return ["clock", "Starting"];
+    default:
+      return null;
   }
 }
 
@@ -57,13 +62,16 @@ export function liveScreen() {
   /** @param {AbortSignal} signal */
   function watch(signal) {
     let timer = 0;
+    let failures = 0;
     const refresh = oneAtATime(async () => {
       clearTimeout(timer);
-      frame.explain(whyBlank());
+      frame.explain(whyBlank() ?? (failures > 1 ? ["warning", "No picture just now"] : null));
       if (signal.aborted || !isLive() || whyBlank()) return;
       const reply = await getPicture("api/screenshot?width=960").catch(() => null);
       if (reply && (!reply.version || reply.version !== shown)) frame.show(reply.body);
+      if (reply && failures) frame.explain(whyBlank());
       shown = reply?.version ?? null;
+      failures = reply ? 0 : failures + 1;
       timer = setTimeout(refresh, PAUSE_MS);
     });
     on(["status"], refresh, signal);

@@ -44,10 +44,10 @@ export function holdField(usual, label = "Show for") {
   const seconds = h("input", {type: "number", name: "seconds", inputmode: "decimal", min: 1, step: "any"});
   const other = labelled("Seconds", seconds);
   const isOther = () => list.get().hold === "other";
-  list.element.addEventListener("change", () => other.hidden = !isOther());
+  list.element.addEventListener("change", () => (other.hidden = !isOther()));
   return {
     element: h("div", {class: "stack tight"}, list.element, other),
-    get: () => isOther() ? {hold: `${seconds.value}s`} : list.get(),
+    get: () => (isOther() ? {hold: `${seconds.value}s`} : list.get()),
     set(values) {
       list.set(values);
       other.hidden = true;
@@ -58,21 +58,45 @@ export function holdField(usual, label = "Show for") {
 
 /** @param {Values | null} usual */
 export function fitField(usual) {
-  return lookField("fit", "If its shape is not the screen’s", [
-    ["contain", "Show all of it"], ["blur", "Show all, with blurred sides"], ["cover", "Fill the screen, and crop"],
-    ["stretch", "Stretch it"], ["center", "Keep its own size"],
-  ], usual);
+  return lookField(
+    "fit",
+    "If its shape is not the screen’s",
+    [
+      ["contain", "Show all of it"],
+      ["blur", "Show all, with blurred sides"],
+      ["cover", "Fill the screen, and crop"],
+      ["stretch", "Stretch it"],
+      ["center", "Keep its own size"],
+    ],
+    usual,
+  );
 }
 
 /** @param {Values | null} usual */
 export function motionField(usual) {
-  return lookField("motion", "Movement in pictures", [
-    ["none", "Still"], ["pan-zoom", "Slow drift and zoom"], ["zoom-in", "Zoom in"], ["zoom-out", "Zoom out"],
-    ["pan", "Drift"],
-  ], usual);
+  return lookField(
+    "motion",
+    "Movement in pictures",
+    [
+      ["none", "Still"],
+      ["pan-zoom", "Slow drift and zoom"],
+      ["zoom-in", "Zoom in"],
+      ["zoom-out", "Zoom out"],
+      ["pan", "Drift"],
+    ],
+    usual,
+  );
 }
 
 /** @param {Values | null} usual */
 export function soundField(usual) {
-  return lookField("sound", "Sound in videos", [["no", "Silent"], ["yes", "With sound"]], usual);
+  return lookField(
+    "sound",
+    "Sound in videos",
+    [
+      ["no", "Silent"],
+      ["yes", "With sound"],
+    ],
+    usual,
+  );
 }

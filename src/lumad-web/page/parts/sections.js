@@ -20,10 +20,16 @@ export function movesToEnd(sections) {
  * @param {string} text what to say once it has gone
  */
 export async function removeWithUndo(kind, name, text) {
-  const own = sectionsOf(kind).filter(({fixed}) => !fixed).map((section) => section.name);
+  const own = sectionsOf(kind)
+    .filter(({fixed}) => !fixed)
+    .map((section) => section.name);
   const later = own.slice(own.indexOf(name) + 1);
   const set = valuesOf(findSection(kind, name));
   await saveSettings({kind, name, remove: true});
-  offerUndo(text, () => saveSettings({kind, name, create: true, set},
-    ...movesToEnd(sectionsOf(kind).filter((section) => later.includes(section.name)))));
+  offerUndo(text, () =>
+    saveSettings(
+      {kind, name, create: true, set},
+      ...movesToEnd(sectionsOf(kind).filter((section) => later.includes(section.name))),
+    ),
+  );
 }

@@ -15,9 +15,17 @@ function current() {
 
 export function settingsState() {
   const element = h("div", {class: "stack"});
-  const draw = () => drawList(element, current(), ({loaded, text}) => loaded
-    ? notice("info", "lock", "These settings cannot be changed from here", `Whoever installed the sign can allow it. ${text}`)
-    : notice("warning", "warning", "The settings could not be fetched", text, button("Try again", refreshSettings)));
+  const draw = () =>
+    drawList(element, current(), ({loaded, text}) =>
+      loaded
+        ? notice(
+            "info",
+            "lock",
+            "These settings cannot be changed from here",
+            `Whoever installed the sign can allow it. ${text}`,
+          )
+        : notice("warning", "warning", "The settings could not be fetched", text, button("Try again", refreshSettings)),
+    );
   on(["settings", "status"], draw);
   draw();
   return element;

@@ -37,9 +37,16 @@ export function offerUndo(text, undo) {
     withdrawOffer();
     undo().catch(toastError);
   };
-  fill(offers, h("div", {class: "toast"}, h("span", {}, text),
-    h("button", {type: "button", onclick}, "Undo"),
-    h("button", {type: "button", "aria-label": "Dismiss", onclick: withdrawOffer}, icon("close"))));
+  fill(
+    offers,
+    h(
+      "div",
+      {class: "toast"},
+      h("span", {}, text),
+      h("button", {type: "button", onclick}, "Undo"),
+      h("button", {type: "button", "aria-label": "Dismiss", onclick: withdrawOffer}, icon("close")),
+    ),
+  );
 }
 
 export function withdrawOffer() {

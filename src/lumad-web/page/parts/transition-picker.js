@@ -18,10 +18,19 @@ export class Gallery {
   /** @param {(name: string) => unknown} pick */
   constructor(pick) {
     this.pick = pick;
-    this.moving = h("input", {checked: !matchMedia("(prefers-reduced-motion: reduce)").matches, onchange: () => this.draw()});
+    this.moving = h("input", {
+      checked: !matchMedia("(prefers-reduced-motion: reduce)").matches,
+      onchange: () => this.draw(),
+    });
     this.list = h("div", {class: "gallery", role: "group", "aria-label": "Transitions"});
     this.trouble = h("div");
-    this.element = h("div", {class: "stack tight"}, checkbox("Play the previews", this.moving), this.trouble, this.list);
+    this.element = h(
+      "div",
+      {class: "stack tight"},
+      checkbox("Play the previews", this.moving),
+      this.trouble,
+      this.list,
+    );
   }
 
   async load() {
@@ -32,18 +41,33 @@ export class Gallery {
       fill(this.trouble);
     } catch (error) {
       if (!this.transitions.length) {
-        fill(this.trouble, empty("warning", "The transitions could not be fetched", explain(error),
-          button("Try again", () => this.load())));
+        fill(
+          this.trouble,
+          empty(
+            "warning",
+            "The transitions could not be fetched",
+            explain(error),
+            button("Try again", () => this.load()),
+          ),
+        );
       }
     }
     this.draw();
   }
 
   draw() {
-    const items = this.transitions.map(({name, preview, still}) => ({name, url: this.moving.checked ? preview : still}));
+    const items = this.transitions.map(({name, preview, still}) => ({
+      name,
+      url: this.moving.checked ? preview : still,
+    }));
     drawList(this.list, items.length ? [...items, {name: "random", url: ""}] : [], ({name, url}) => {
-      const choice = h("button", {type: "button", class: "choice", value: name, "data-focus": `transition ${name}`},
-        lazyPicture(url, url ? "transition" : "reorder"), h("span", {}, transitionLabel(name)), icon("done"));
+      const choice = h(
+        "button",
+        {type: "button", class: "choice", value: name, "data-focus": `transition ${name}`},
+        lazyPicture(url, url ? "transition" : "reorder"),
+        h("span", {}, transitionLabel(name)),
+        icon("done"),
+      );
       choice.addEventListener("click", () => whileBusy(choice, () => this.pick(name)));
       return choice;
     });
@@ -74,9 +98,23 @@ export function transitionField(usual) {
     dialog.show([gallery.element], [dialog.cancel(), dialog.button(usualLabel, () => set(""))]);
   };
   return {
-    element: h("div", {class: "field"}, h("span", {class: "label", id: labelId}, "Transition"),
-      h("button", {type: "button", class: "picker", "aria-labelledby": `${labelId} ${valueId}`, "aria-haspopup": "dialog", onclick},
-        shown, icon("right"))),
+    element: h(
+      "div",
+      {class: "field"},
+      h("span", {class: "label", id: labelId}, "Transition"),
+      h(
+        "button",
+        {
+          type: "button",
+          class: "picker",
+          "aria-labelledby": `${labelId} ${valueId}`,
+          "aria-haspopup": "dialog",
+          onclick,
+        },
+        shown,
+        icon("right"),
+      ),
+    ),
     get: () => ({transition: value}),
     set: (values) => set(values.transition ?? ""),
   };

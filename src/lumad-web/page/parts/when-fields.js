@@ -10,10 +10,18 @@ function daysField() {
   const inputs = DAYS.map((value, index) => h("input", {type: "checkbox", value, "aria-label": DAY_NAMES[index]}));
   const chosen = () => inputs.filter((input) => input.checked).map((input) => input.value);
   return {
-    element: h("fieldset", {class: "field"}, h("legend", {}, "Days"), h("div", {class: "radios days"},
-      inputs.map((input, index) => h("label", {}, input, h("span", {class: "face"}, DAY_NAMES[index].slice(0, 3)))))),
+    element: h(
+      "fieldset",
+      {class: "field"},
+      h("legend", {}, "Days"),
+      h(
+        "div",
+        {class: "radios days"},
+        inputs.map((input, index) => h("label", {}, input, h("span", {class: "face"}, DAY_NAMES[index].slice(0, 3)))),
+      ),
+    ),
     get: () => ({days: chosen().length === 7 ? "" : chosen().join() || "none"}),
-    set: (values) => inputs.forEach((input) => input.checked = daysOf(values).includes(input.value)),
+    set: (values) => inputs.forEach((input) => (input.checked = daysOf(values).includes(input.value))),
     fault: () => !chosen().length && "Choose at least one day.",
   };
 }
@@ -34,14 +42,13 @@ function hoursField() {
   const [from, until] = ["from", "until"].map((name) => h("input", {type: "time", name}));
   const note = h("small", {class: "muted wide"}, "That runs past midnight, into the next day.");
   const {box, element} = optional("Only at certain times", labelled("From", from), labelled("Until", until), note);
-  const explain = () => note.hidden = until.value > from.value || until.value === "00:00";
+  const explain = () => (note.hidden = until.value > from.value || until.value === "00:00");
   element.addEventListener("input", explain);
   const clock = (/** @type {number} */ minute) => new Date(minute * 60000).toISOString().slice(11, 16);
   return {
     element,
-    get: () => box.checked
-      ? {from: from.value, until: until.value === "00:00" ? "24:00" : until.value}
-      : {from: "", until: ""},
+    get: () =>
+      box.checked ? {from: from.value, until: until.value === "00:00" ? "24:00" : until.value} : {from: "", until: ""},
     set(values) {
       const hours = hoursOf(values);
       box.checked = hours[0] > 0 || hours[1] < DAY_MINUTES;
@@ -56,16 +63,22 @@ function hoursField() {
 function datesField() {
   const [first, last] = ["first", "last"].map((name) => h("input", {type: "date", name}));
   const yearly = h("input");
-  const {box, element} = optional("Only between certain dates",
-    labelled("First day", first), labelled("Last day", last), checkbox("Every year", yearly));
+  const {box, element} = optional(
+    "Only between certain dates",
+    labelled("First day", first),
+    labelled("Last day", last),
+    checkbox("Every year", yearly),
+  );
   return {
     element,
-    get: () => ({dates: box.checked ? [first, last].map(({value}) => value.slice(yearly.checked ? 5 : 0)).join("..") : ""}),
+    get: () => ({
+      dates: box.checked ? [first, last].map(({value}) => value.slice(yearly.checked ? 5 : 0)).join("..") : "",
+    }),
     set(values) {
       const dates = datesOf(values);
       const year = isoDate(signTime()).slice(0, 4);
       // 29 February is a date only in a leap year.
-      const whole = (/** @type {string} */ end) => dates.yearly ? `${end === "02-29" ? 2028 : year}-${end}` : end;
+      const whole = (/** @type {string} */ end) => (dates.yearly ? `${end === "02-29" ? 2028 : year}-${end}` : end);
       box.checked = Boolean(values.dates);
       yearly.checked = dates.yearly;
       first.value = whole(dates.first);
@@ -87,6 +100,10 @@ export const WHEN_KEYS = ["days", "from", "until", "dates"];
  * @param {string} title
  */
 export function whenFields(form, title) {
-  return h("section", {class: "group"}, h("h3", {}, title),
-    [daysField(), hoursField(), datesField()].map((field) => form.add(field)));
+  return h(
+    "section",
+    {class: "group"},
+    h("h3", {}, title),
+    [daysField(), hoursField(), datesField()].map((field) => form.add(field)),
+  );
 }

@@ -33,10 +33,18 @@ export async function whileBusy(control, action, report = toastError) {
  */
 export function button(label, action, {icon: picture, kind = "", spoken, mark, report} = {}) {
   const round = kind.includes("round");
-  const element = h("button", {
-    type: "button", class: `button ${kind}`, "aria-label": spoken ?? (round && label), title: round && label,
-    "data-focus": mark,
-  }, picture && icon(picture), !round && h("span", {}, label));
+  const element = h(
+    "button",
+    {
+      type: "button",
+      class: `button ${kind}`,
+      "aria-label": spoken ?? (round && label),
+      title: round && label,
+      "data-focus": mark,
+    },
+    picture && icon(picture),
+    !round && h("span", {}, label),
+  );
   element.addEventListener("click", () => whileBusy(element, action, report));
   return element;
 }
@@ -52,7 +60,7 @@ export function fileButton(label, take, look, attributes) {
   const input = h("input", {type: "file", hidden: true, ...attributes});
   const opener = button(label, () => input.click(), look);
   input.addEventListener("change", () => {
-    const files = [...input.files ?? []];
+    const files = [...(input.files ?? [])];
     input.value = "";
     if (files.length) whileBusy(opener, () => take(files), look?.report);
   });
@@ -68,10 +76,12 @@ export function fileButton(label, take, look, attributes) {
  */
 export function toggle(label, checked, action, mark) {
   const input = h("input", {type: "checkbox", role: "switch", "aria-label": label, checked, "data-focus": mark});
-  input.addEventListener("change", () => action(input.checked).catch((error) => {
-    input.checked = checked;
-    toastError(error);
-  }));
+  input.addEventListener("change", () =>
+    action(input.checked).catch((error) => {
+      input.checked = checked;
+      toastError(error);
+    }),
+  );
   return h("label", {class: "switch"}, input);
 }
 
@@ -90,9 +100,12 @@ export function card(title, ...children) {
  * @param {...(Child | Child[])} actions
  */
 export function heading(title, about, ...actions) {
-  return h("header", {class: "heading"},
+  return h(
+    "header",
+    {class: "heading"},
     h("div", {}, h("h1", {tabindex: -1}, title), about && h("p", {class: "muted"}, about)),
-    actions.length > 0 && h("div", {class: "buttons"}, ...actions));
+    actions.length > 0 && h("div", {class: "buttons"}, ...actions),
+  );
 }
 
 /**
@@ -103,8 +116,13 @@ export function heading(title, about, ...actions) {
  * @param {Child} [action]
  */
 export function notice(kind, picture, title, text, action) {
-  return h("div", {class: `notice ${kind}`}, icon(picture),
-    h("div", {class: "words"}, h("strong", {}, title), text && h("p", {}, text)), action);
+  return h(
+    "div",
+    {class: `notice ${kind}`},
+    icon(picture),
+    h("div", {class: "words"}, h("strong", {}, title), text && h("p", {}, text)),
+    action,
+  );
 }
 
 /**

@@ -17,13 +17,18 @@ const TYPING_PAUSE_MS = 350;
 const RED = "#c4201b";
 /** @type {Choice[]} */
 const COLORS = [
-  ["#0c6b5e", "Green"], ["#173f7a", "Blue"], ["#5b2a6e", "Purple"], [RED, "Red"], ["#ffc457", "Yellow"],
-  ["#fffaf0", "White"], ["#111111", "Black"],
+  ["#0c6b5e", "Green"],
+  ["#173f7a", "Blue"],
+  ["#5b2a6e", "Purple"],
+  [RED, "Red"],
+  ["#ffc457", "Yellow"],
+  ["#fffaf0", "White"],
+  ["#111111", "Black"],
 ];
 const KINDS = {
   message: {
-    about: "It takes the place of the slides for a while. Then they carry on.",
-    phrases: ["Back in 10 minutes", "Closed today", "Last orders, please"],
+    about: "It shows for a while, then the slides carry on.",
+    phrases: ["Back in 10 minutes", "Closed today", "Last orders"],
     start: {background: COLORS[0][0], hold: "600s"},
   },
   alert: {
@@ -42,10 +47,18 @@ function holds() {
 
 /** @returns {import("../routes.js").View} */
 export function create() {
-  const kind = radioField("kind", "Kind", [["message", "Message"], ["alert", "Urgent alert"]], {unset: "message"});
+  const kind = radioField(
+    "kind",
+    "Kind",
+    [
+      ["message", "Message"],
+      ["alert", "Urgent alert"],
+    ],
+    {unset: "message"},
+  );
   const about = h("small", {class: "muted"});
-  const words = h("textarea", {name: "words", rows: 3, maxlength: 500, dir: "auto"});
-  const phrases = h("div", {class: "buttons", role: "group", "aria-label": "Ready-made words"});
+  const words = h("textarea", {name: "words", rows: 2, maxlength: 500, dir: "auto"});
+  const phrases = h("div", {class: "chips", role: "group", "aria-label": "Ready-made words"});
   const color = radioField("background", "Colour", COLORS, {look: "swatches"});
   const hold = selectField("hold", "Show for", holds);
   const error = errorLine();
@@ -80,10 +93,19 @@ export function create() {
     hold.set(chosen.start);
     setText(submit, isAlert() ? "Show alert now" : "Show message");
     submit.className = `button large ${isAlert() ? "danger" : "primary"}`;
-    fill(phrases, chosen.phrases.map((phrase) => button(phrase, () => {
-      words.value = phrase;
-      preview();
-    }, {kind: "chip"})));
+    fill(
+      phrases,
+      chosen.phrases.map((phrase) =>
+        button(
+          phrase,
+          () => {
+            words.value = phrase;
+            preview();
+          },
+          {kind: "chip"},
+        ),
+      ),
+    );
   }
 
   async function send() {
@@ -92,10 +114,19 @@ export function create() {
       words.focus();
       throw new Error("Type the words first.");
     }
-    const reply = await command("text", isAlert() ? "--alert" : "--now", "--hold", hold.get().hold,
-      "--background", color.get().background, "--", words.value.trim());
+    const reply = await command(
+      "text",
+      isAlert() ? "--alert" : "--now",
+      "--hold",
+      hold.get().hold,
+      "--background",
+      color.get().background,
+      "--",
+      words.value.trim(),
+    );
     if (reply.seen !== false) toast("It is on the screen.");
-    else if (sign.status?.state === "off") toast("The screen is off, so nobody can see it. Switch it on under Now.", "warning");
+    else if (sign.status?.state === "off")
+      toast("The screen is off, so nobody can see it. Switch it on under Now.", "warning");
     else toast("The sign has no screen just now, so nobody can see it.", "warning");
   }
 
@@ -108,11 +139,18 @@ export function create() {
   kind.element.addEventListener("input", changeKind);
   changeKind();
   return {
-    element: h("div", {class: "view"}, heading("Message", "Put a few words on the screen."),
-      h("form", {class: "card composer", onsubmit, oninput: preview},
+    element: h(
+      "div",
+      {class: "view"},
+      heading("Message", "Put a few words on the screen."),
+      h(
+        "form",
+        {class: "card composer", onsubmit, oninput: preview},
         h("div", {class: "stack"}, kind.element, h("div", {class: "stack tight"}, labelled("Words", words), phrases)),
         h("div", {class: "field preview"}, h("span", {class: "label"}, "Preview"), frame.element),
-        h("div", {class: "stack"}, color.element, hold.element, error, submit))),
+        h("div", {class: "stack"}, color.element, hold.element, error, submit),
+      ),
+    ),
     enter(signal) {
       // The screen may have been turned since.
       const again = () => {

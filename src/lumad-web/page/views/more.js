@@ -6,7 +6,17 @@ import {ROUTES} from "../routes.js";
 
 /** @returns {import("../routes.js").View} */
 export function create() {
-  const rows = ROUTES.filter((route) => route.about).map((route) => h("li", {},
-    h("a", {class: "row", href: `#/${route.name}`}, rowBody(tile(route.icon), route.label, route.about), icon("right"))));
+  const rows = ROUTES.filter((route) => route.about).map((route) =>
+    h(
+      "li",
+      {},
+      h(
+        "a",
+        {class: "row", href: `#/${route.name}`},
+        rowBody(tile(route.icon), route.label, route.about),
+        icon("right"),
+      ),
+    ),
+  );
   return {element: h("div", {class: "view"}, heading("More"), h("ul", {class: "card rows"}, rows))};
 }

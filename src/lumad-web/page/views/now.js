@@ -36,11 +36,24 @@ function timeLeft(now) {
 /** @param {Problem} problem */
 function drawProblem(problem) {
   const {title, advice, link} = describeProblem(problem);
-  const element = notice(problem.health === "failing" ? "danger" : "warning", "warning", title, advice,
-    link && h("a", {class: "button", href: link[0]}, link[1]));
+  const element = notice(
+    problem.health === "failing" ? "danger" : "warning",
+    "warning",
+    title,
+    advice,
+    link && h("a", {class: "button", href: link[0]}, link[1]),
+  );
   if (problem.subject) {
-    element.querySelector(".words")?.append(h("details", {}, h("summary", {}, "Technical details"),
-      h("code", {}, `${problem.subject}: ${problem.message}`)));
+    element
+      .querySelector(".words")
+      ?.append(
+        h(
+          "details",
+          {},
+          h("summary", {}, "Technical details"),
+          h("code", {}, `${problem.subject}: ${problem.message}`),
+        ),
+      );
   }
   return element;
 }
@@ -55,8 +68,10 @@ function player() {
     await command(word, "--now");
     if (sign.status) announce(describe(sign.status).join(", "));
   };
-  const pause = button("Pause", () => command(sign.status?.paused ? "resume" : "pause"),
-    {icon: "pause", kind: "round primary large"});
+  const pause = button("Pause", () => command(sign.status?.paused ? "resume" : "pause"), {
+    icon: "pause",
+    kind: "round primary large",
+  });
   const steps = [
     button("Previous slide", () => step("prev"), {icon: "previous", kind: "round"}),
     button("Next slide", () => step("next"), {icon: "next", kind: "round"}),
@@ -73,23 +88,45 @@ function player() {
     pause.title = pause.ariaLabel = label;
     for (const control of [pause, ...steps]) control.ariaDisabled = String(sign.link !== "up" || now.alert);
   }
-  const element = h("section", {class: "card player", "aria-label": "On the screen"}, screen.element,
-    h("div", {class: "deck"}, h("div", {class: "words"}, title, h("span", {}, detail, left)),
-      h("div", {class: "transport"}, steps[0], pause, steps[1])));
+  const element = h(
+    "section",
+    {class: "card player", "aria-label": "On the screen"},
+    screen.element,
+    h(
+      "div",
+      {class: "deck"},
+      h("div", {class: "words"}, title, h("span", {}, detail, left)),
+      h("div", {class: "transport"}, steps[0], pause, steps[1]),
+    ),
+  );
   return {element, draw, watch: screen.watch};
 }
 
 function controls() {
   const form = new Form();
   const scheduled = (/** @type {string} */ key) => sectionsOf("schedule").some(({keys}) => key in keys);
-  const power = form.add(radioField("power", "Power", [["auto", "By schedule"], ["on", "Always on"], ["off", "Off"]]));
+  const power = form.add(
+    radioField("power", "Power", [
+      ["auto", "By schedule"],
+      ["on", "Always on"],
+      ["off", "Off"],
+    ]),
+  );
   const brightness = form.add(percentField("brightness", "Brightness", {min: 5, max: 100, step: 5, unset: "100%"}));
   const automatic = button("Go back to the schedule’s brightness", () => command("brightness", "auto"), {kind: "link"});
-  const playlist = form.add(selectField("play", "What plays", () => [
-    ["", scheduled("playlist") ? "Follow the schedule" : playlistLabel(settings.playlist)],
-    ...(sign.status?.playlists ?? []).filter((name) => scheduled("playlist") || name !== settings.playlist)
-      .map((name) => /** @type {[string, string]} */ ([name, playlistLabel(name)])),
-  ], {describe: playlistLabel}));
+  const playlist = form.add(
+    selectField(
+      "play",
+      "What plays",
+      () => [
+        ["", scheduled("playlist") ? "Follow the schedule" : playlistLabel(settings.playlist)],
+        ...(sign.status?.playlists ?? [])
+          .filter((name) => scheduled("playlist") || name !== settings.playlist)
+          .map((name) => /** @type {[string, string]} */ ([name, playlistLabel(name)])),
+      ],
+      {describe: playlistLabel},
+    ),
+  );
   const several = h("small", {class: "muted"});
   const fields = h("fieldset", {class: "stack"}, power, brightness, automatic, playlist, several);
 
@@ -105,9 +142,14 @@ function controls() {
   }
 
   // Each key of this form is named after the command that sets it.
-  fields.addEventListener("change", () => form.save(async (changes) => {
-    for (const [word, value] of Object.entries(changes)) await command(word, ...value ? ["--", value] : []);
-  }).catch(toastError).then(() => sign.status && draw(sign.status)));
+  fields.addEventListener("change", () =>
+    form
+      .save(async (changes) => {
+        for (const [word, value] of Object.entries(changes)) await command(word, ...(value ? ["--", value] : []));
+      })
+      .catch(toastError)
+      .then(() => sign.status && draw(sign.status)),
+  );
   return {element: card("Screen", fields), draw};
 }
 
@@ -122,16 +164,31 @@ export function create() {
     parts.player.draw(now);
     parts.controls.draw(now);
     const listed = sign.link === "up" ? now.problems : [];
-    drawList(problems, listed.map((problem) => ({problem, loaded: settings.loaded})), ({problem}) => drawProblem(problem));
+    drawList(
+      problems,
+      listed.map((problem) => ({problem, loaded: settings.loaded})),
+      ({problem}) => drawProblem(problem),
+    );
   }
 
-  const shortcuts = h("div", {class: "shortcuts"},
+  const shortcuts = h(
+    "div",
+    {class: "shortcuts"},
     h("a", {class: "button", href: "#/slides"}, icon("plus"), "Add slides"),
-    h("a", {class: "button", href: "#/message"}, icon("message"), "Message"));
+    h("a", {class: "button", href: "#/message"}, icon("message"), "Message"),
+  );
   return {
-    element: h("div", {class: "view"}, heading("Now"),
-      h("div", {class: "columns"}, h("div", {class: "stack"}, parts.player.element, problems),
-        h("div", {class: "stack"}, parts.controls.element, shortcuts))),
+    element: h(
+      "div",
+      {class: "view"},
+      heading("Now"),
+      h(
+        "div",
+        {class: "columns"},
+        h("div", {class: "stack"}, parts.player.element, problems),
+        h("div", {class: "stack"}, parts.controls.element, shortcuts),
+      ),
+    ),
     enter(signal) {
       on(["status", "settings"], draw, signal);
       const countdown = setInterval(() => sign.status && parts.player.draw(sign.status), 500);

@@ -19,8 +19,13 @@ function describeOverlay(section) {
   const content = state?.text ?? keys.text ?? baseName(keys.image ?? keys["text-file"] ?? "");
   const place = new Map(PLACES).get(keys.position ?? KINDS[kind].start.position);
   return {
-    name: section.name, kind, fixed: section.fixed, editable: settings.writable && !section.fixed,
-    detail: [content.length > 60 ? `${content.slice(0, 60)}…` : content, place, ...describeWhen(keys)].filter(Boolean).join(" · "),
+    name: section.name,
+    kind,
+    fixed: section.fixed,
+    editable: settings.writable && !section.fixed,
+    detail: [content.length > 60 ? `${content.slice(0, 60)}…` : content, place, ...describeWhen(keys)]
+      .filter(Boolean)
+      .join(" · "),
     shown: state?.mode !== "off",
   };
 }
@@ -30,9 +35,17 @@ function drawOverlay({name, kind, fixed, editable, detail, shown}) {
   const {label, icon} = KINDS[kind];
   const body = rowBody(tile(icon), label, h("span", {}, detail, fixed && fixedNote()));
   const attributes = {type: "button", class: "row", "aria-haspopup": "dialog", "data-focus": `overlay ${name}`};
-  return h("li", {},
+  return h(
+    "li",
+    {},
     editable ? h("button", {...attributes, onclick: () => editOverlay(name)}, body) : h("div", {class: "row"}, body),
-    toggle(`Show ${label.toLowerCase()}: ${detail}`, shown, (wanted) => command("overlay", name, wanted ? "auto" : "off"), `show ${name}`));
+    toggle(
+      `Show ${label.toLowerCase()}: ${detail}`,
+      shown,
+      (wanted) => command("overlay", name, wanted ? "auto" : "off"),
+      `show ${name}`,
+    ),
+  );
 }
 
 /** @returns {import("../routes.js").View} */
@@ -41,9 +54,24 @@ export function create() {
   const list = h("ul", {class: "rows"});
   const yours = card("Your overlays", list);
   const kinds = /** @type {(keyof typeof KINDS)[]} */ (Object.keys(KINDS));
-  const adding = card("Add an overlay", h("ul", {class: "rows"}, kinds.map((kind) => h("li", {},
-    h("button", {type: "button", class: "row", "aria-haspopup": "dialog", onclick: () => editOverlay(null, kind)},
-      rowBody(tile(KINDS[kind].icon), `Add ${kind === "words" ? "" : "a "}${kind}`, KINDS[kind].about))))));
+  const adding = card(
+    "Add an overlay",
+    h(
+      "ul",
+      {class: "rows"},
+      kinds.map((kind) =>
+        h(
+          "li",
+          {},
+          h(
+            "button",
+            {type: "button", class: "row", "aria-haspopup": "dialog", onclick: () => editOverlay(null, kind)},
+            rowBody(tile(KINDS[kind].icon), `Add ${kind === "words" ? "" : "a "}${kind}`, KINDS[kind].about),
+          ),
+        ),
+      ),
+    ),
+  );
 
   function draw() {
     const sections = sectionsOf("overlay");
@@ -53,8 +81,18 @@ export function create() {
   }
 
   return {
-    element: h("div", {class: "view"}, heading("Overlays", "They stay on top while the slides change."), settingsState(),
-      h("div", {class: "columns"}, h("div", {class: "card player"}, screen.element), h("div", {class: "stack"}, yours, adding))),
+    element: h(
+      "div",
+      {class: "view"},
+      heading("Overlays", "They stay on top while the slides change."),
+      settingsState(),
+      h(
+        "div",
+        {class: "columns"},
+        h("div", {class: "card player"}, screen.element),
+        h("div", {class: "stack"}, yours, adding),
+      ),
+    ),
     enter(signal) {
       on(["settings", "status"], draw, signal);
       screen.watch(signal);

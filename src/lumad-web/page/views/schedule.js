@@ -10,6 +10,13 @@ import {button, card, empty, fixedNote, heading, notice, rowBody} from "../parts
 import {editEntry} from "./schedule/editor.js";
 import {toneOf, week} from "./schedule/week.js";
 
+const CLOCK = new Intl.DateTimeFormat(undefined, {
+  weekday: "long",
+  hour: "numeric",
+  minute: "2-digit",
+  timeZone: "UTC",
+});
+
 /** @param {Section} section */
 function describeEntry(section) {
   const keys = valuesOf(section);
@@ -20,7 +27,9 @@ function describeEntry(section) {
     fixed: section.fixed,
     editable: settings.writable && !section.fixed,
     title: keys.power === "off" ? "Screen off" : playing || `Dim to ${keys.brightness}`,
-    when: [...hasEnded(keys) ? ["Over"] : [], ...keys.days ? [] : ["Every day"], ...describeWhen(keys)].join(" · ") || "Every day",
+    when:
+      [...(hasEnded(keys) ? ["Over"] : []), ...(keys.days ? [] : ["Every day"]), ...describeWhen(keys)].join(" · ") ||
+      "Every day",
     tone: toneOf(keys),
   };
 }
@@ -30,9 +39,22 @@ function drawEntry({name, fixed, editable, title, when, tone}) {
   const picture = icon(tone === "tone-off" ? "moon" : tone === "tone-dim" ? "sun" : "play");
   const body = rowBody(h("span", {class: `tile ${tone}`}, picture), title, h("span", {}, when, fixed && fixedNote()));
   if (!editable) return h("li", {class: "row"}, body);
-  return h("li", {}, h("button", {
-    type: "button", class: "row", "aria-haspopup": "dialog", "data-focus": `entry ${name}`, onclick: () => editEntry(name),
-  }, body, icon("right")));
+  return h(
+    "li",
+    {},
+    h(
+      "button",
+      {
+        type: "button",
+        class: "row",
+        "aria-haspopup": "dialog",
+        "data-focus": `entry ${name}`,
+        onclick: () => editEntry(name),
+      },
+      body,
+      icon("right"),
+    ),
+  );
 }
 
 /**
@@ -47,8 +69,9 @@ function overrides() {
     now.power === "off" && {text: "The screen has been switched off by hand", undo: ["power", "auto"]},
     now.power === "on" && has("power") && {text: "The screen is set to stay on", undo: ["power", "auto"]},
     now.chosen !== null && {text: `“${playlistLabel(now.chosen)}” has been started by hand`, undo: ["play"]},
-    now.brightness_mode === "manual" && has("brightness") && {text: "The brightness has been set by hand", undo: ["brightness", "auto"]},
-  ].flatMap((found) => found ? [found] : []);
+    now.brightness_mode === "manual" &&
+      has("brightness") && {text: "The brightness has been set by hand", undo: ["brightness", "auto"]},
+  ].flatMap((found) => (found ? [found] : []));
 }
 
 /** @returns {import("../routes.js").View} */
@@ -57,31 +80,52 @@ export function create() {
   const clock = h("small", {class: "muted"});
   const notes = h("div", {class: "stack"});
   const entries = h("ul", {class: "rows"});
-  const none = empty("calendar", "Your main slides play all the time",
-    "Switch the screen off at night, or give a folder its own hours, such as a breakfast menu.");
+  const none = empty(
+    "calendar",
+    "Your main slides play all the time",
+    "Switch the screen off at night, or give a folder its own hours, such as a breakfast menu.",
+  );
   const overlap = h("small", {class: "muted"}, "Where two overlap, the lower one wins.");
   const adding = [
     button("Add playing times", () => editEntry(null, "play"), {icon: "plus", kind: "primary"}),
     button("Add off times", () => editEntry(null, "off"), {icon: "moon"}),
   ];
-  const content = h("div", {class: "stack"}, card("The next seven days", chart.element, clock), card("Times", none, entries, overlap));
+  const content = h(
+    "div",
+    {class: "stack"},
+    card("The next seven days", chart.element, clock),
+    card("Times", none, entries, overlap),
+  );
 
   function draw() {
     const sections = sectionsOf("schedule");
     content.hidden = !settings.loaded;
     for (const control of adding) control.hidden = !settings.writable;
     chart.draw();
-    setText(clock, `The sign’s clock says ${signTime().toLocaleString(undefined, {weekday: "long", hour: "numeric", minute: "2-digit", timeZone: "UTC"})}.`);
+    setText(clock, `The sign’s clock says ${CLOCK.format(signTime())}.`);
     drawList(notes, overrides(), ({text, undo}) =>
-      notice("info", "info", text, "That holds, whatever the schedule says.", button("Follow the schedule", () => command(...undo))));
+      notice(
+        "info",
+        "info",
+        text,
+        "That holds, whatever the schedule says.",
+        button("Follow the schedule", () => command(...undo)),
+      ),
+    );
     drawList(entries, sections.map(describeEntry), drawEntry);
     none.hidden = sections.length > 0;
     overlap.hidden = sections.length < 2;
   }
 
   return {
-    element: h("div", {class: "view"}, heading("Schedule", "What plays when, and when the screen rests.", adding),
-      settingsState(), notes, content),
+    element: h(
+      "div",
+      {class: "view"},
+      heading("Schedule", "What plays when, and when the screen rests.", adding),
+      settingsState(),
+      notes,
+      content,
+    ),
     enter(signal) {
       on(["settings", "status"], draw, signal);
       draw();

@@ -19,19 +19,25 @@ import {access} from "./settings/access.js";
  */
 function sectionCard(title, find, fields) {
   const form = new Form();
-  const element = card(title, fields.map((field) => form.add(field)));
+  const element = card(
+    title,
+    fields.map((field) => form.add(field)),
+  );
   const draw = () => {
     element.hidden = !find();
     form.fill(valuesOf(find()), settings.writable ? fixedKeys(find()) : true);
   };
-  element.addEventListener("change", async () => {
+  element.addEventListener("change", async ({target}) => {
     const section = find();
     // A field that is half filled in, such as "Another time", is saved once it is complete.
-    if (!section || fields.some((field) => field.fault?.())) return;
-    await form.save(async (set) => {
-      await saveSettings({kind: section.kind, name: section.name, set});
-      toast("Saved.");
-    }).catch(toastError);
+    const edited = fields.find((field) => target instanceof Node && field.element.contains(target));
+    if (!section || edited?.fault?.()) return;
+    await form
+      .save(async (set) => {
+        await saveSettings({kind: section.kind, name: section.name, set});
+        toast("Saved.");
+      })
+      .catch(toastError);
     draw();
   });
   return {element, draw};
@@ -39,13 +45,36 @@ function sectionCard(title, find, fields) {
 
 function screenFields() {
   return [
-    selectField("rotate", "Turn the picture", [
-      ["auto", "Automatically"], ["0", "Not at all"], ["90", "A quarter to the right"], ["270", "A quarter to the left"],
-      ["180", "Upside down"],
-    ], {unset: "auto", hint: "For a screen that hangs on its side."}),
-    percentField("margin", "Margin", {min: 0, max: 15, step: 0.5, unset: "0%", hint: "Raise it if the TV cuts off the edges."}),
-    selectField("background", "Colour beside the slides", [["black", "Black"], ["#303030", "Dark grey"], ["#fffaf0", "Cream"], ["white", "White"]],
-      {unset: "black"}),
+    selectField(
+      "rotate",
+      "Turn the picture",
+      [
+        ["auto", "Automatically"],
+        ["0", "Not at all"],
+        ["90", "A quarter to the right"],
+        ["270", "A quarter to the left"],
+        ["180", "Upside down"],
+      ],
+      {unset: "auto", hint: "For a screen that hangs on its side."},
+    ),
+    percentField("margin", "Margin", {
+      min: 0,
+      max: 15,
+      step: 0.5,
+      unset: "0%",
+      hint: "Raise it if the TV cuts off the edges.",
+    }),
+    selectField(
+      "background",
+      "Colour beside the slides",
+      [
+        ["black", "Black"],
+        ["#303030", "Dark grey"],
+        ["#fffaf0", "Cream"],
+        ["white", "White"],
+      ],
+      {unset: "black"},
+    ),
   ];
 }
 
@@ -54,7 +83,12 @@ export function create() {
   const displays = h("div", {class: "stack"});
   /** @type {Map<string, ReturnType<typeof sectionCard>>} */
   const screens = new Map();
-  const look = sectionCard("All slides", mainPlaylist, [holdField(null, "Show each for"), fitField(null), motionField(null), soundField(null)]);
+  const look = sectionCard("All slides", mainPlaylist, [
+    holdField(null, "Show each for"),
+    fitField(null),
+    motionField(null),
+    soundField(null),
+  ]);
   const people = access();
   const about = h("p", {class: "muted about"});
 
@@ -72,8 +106,14 @@ export function create() {
   }
 
   return {
-    element: h("div", {class: "view"}, heading("Settings", "Changes are saved as you make them."), settingsState(),
-      h("div", {class: "columns even"}, h("div", {class: "stack"}, look.element, displays), people.element), about),
+    element: h(
+      "div",
+      {class: "view"},
+      heading("Settings", "Changes are saved as you make them."),
+      settingsState(),
+      h("div", {class: "columns even"}, h("div", {class: "stack"}, look.element, displays), people.element),
+      about,
+    ),
     enter(signal) {
       on(["settings", "status"], draw, signal);
       on(["stale"], people.load, signal);

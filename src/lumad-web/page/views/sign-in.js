@@ -23,7 +23,12 @@ import {errorLine, whileBusy} from "../parts/widgets.js";
  */
 function setupStep(code) {
   const digits = h("input", {
-    type: "text", name: "code", class: "code", inputmode: "numeric", autocomplete: "one-time-code", value: code,
+    type: "text",
+    name: "code",
+    class: "code",
+    inputmode: "numeric",
+    autocomplete: "one-time-code",
+    value: code,
   });
   const password = passwordBox("New password", "new-password");
   return {
@@ -32,11 +37,11 @@ function setupStep(code) {
     fields: [labelled("Code on the sign’s screen", digits), password.element],
     action: "Get started",
     send() {
-      if (!digits.value.trim()) throw new Error("Type the 8 digits that the sign’s screen shows.");
+      if (!digits.value.trim()) throw new Error("Type the code that the sign’s screen shows.");
       if ([...password.input.value].length < 8) throw new Error("The password needs at least 8 characters.");
       return request("POST", "api/setup", {code: digits.value, password: password.input.value});
     },
-    refusal: "That is not the code on the screen. Check the 8 digits, and try again.",
+    refusal: "That is not the code on the screen. Check each digit, and try again.",
     refused: digits,
     help: help("No code on the screen?", "The code shows only while the sign has no slides."),
   };
@@ -68,9 +73,13 @@ function loginStep(again) {
  * @param {string} answer
  */
 function help(question, answer) {
-  return h("details", {}, h("summary", {}, question),
+  return h(
+    "details",
+    {},
+    h("summary", {}, question),
     h("p", {}, `${answer} Whoever installed it can set a password by typing this on the sign’s computer:`),
-    h("code", {}, "sudo lumad-web --set-password"));
+    h("code", {}, "sudo lumad-web --set-password"),
+  );
 }
 
 /**
@@ -96,7 +105,8 @@ export function signIn(session, {code = "", again = false}) {
     };
     const report = (/** @type {unknown} */ cause) => {
       const answer = cause instanceof RequestError ? cause.code : 0;
-      if (answer === 409) return draw(!setup, setup ? "Someone has just set this sign up. Ask them for the password." : "");
+      if (answer === 409)
+        return draw(!setup, setup ? "Someone has just set this sign up. Ask them for the password." : "");
       fill(error, answer === 403 ? step.refusal : explain(cause));
       if (answer === 403) step.refused.select();
     };
@@ -104,12 +114,21 @@ export function signIn(session, {code = "", again = false}) {
       event.preventDefault();
       whileBusy(submit, send, report);
     };
-    fill(dialog, h("form", {class: "card", onsubmit},
-      h("p", {class: "brand"}, h("img", {src: "icon.svg", alt: ""}), session.host),
-      h("div", {}, h("h2", {id: "gate-title"}, step.title), h("p", {class: "muted"}, step.about)),
-      // Password managers file the password under this name.
-      h("input", {type: "text", autocomplete: "username", value: session.host, hidden: true}),
-      step.fields, error, submit, step.help));
+    fill(
+      dialog,
+      h(
+        "form",
+        {class: "card", onsubmit},
+        h("p", {class: "brand"}, h("img", {src: "icon.svg", alt: ""}), session.host),
+        h("div", {}, h("h2", {id: "gate-title"}, step.title), h("p", {class: "muted"}, step.about)),
+        // Password managers file the password under this name.
+        h("input", {type: "text", autocomplete: "username", value: session.host, hidden: true}),
+        step.fields,
+        error,
+        submit,
+        step.help,
+      ),
+    );
     fill(error, complaint);
     [...dialog.querySelectorAll("input")].find((input) => !input.value)?.focus();
   }
@@ -118,10 +137,12 @@ export function signIn(session, {code = "", again = false}) {
   dialog.showModal();
   draw(session.needs_setup);
   dialog.addEventListener("cancel", (event) => event.preventDefault());
-  return new Promise((resolve) => dialog.addEventListener("close", () => {
-    // Browsers close a dialog on the second Escape, whatever the page says.
-    if (!done) return dialog.showModal();
-    dialog.remove();
-    resolve();
-  }));
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => {
+      // Browsers close a dialog on the second Escape, whatever the page says.
+      if (!done) return dialog.showModal();
+      dialog.remove();
+      resolve();
+    }),
+  );
 }

@@ -35,9 +35,12 @@ function header(browser, upload) {
   const title = h("h1", {tabindex: -1, dir: "auto"});
   const about = h("p", {class: "muted"});
   const take = (/** @type {File[]} */ files) => upload(files.map((file) => ({file, path: file.name})));
-  const adding = h("div", {class: "buttons"},
+  const adding = h(
+    "div",
+    {class: "buttons"},
     fileButton("Add slides", take, {icon: "plus", kind: "primary"}, {multiple: true}),
-    fileButton("Take a photo", take, {icon: "camera", kind: "touch-only"}, {accept: "image/*", capture: "environment"}));
+    fileButton("Take a photo", take, {icon: "camera", kind: "touch-only"}, {accept: "image/*", capture: "environment"}),
+  );
   const play = button("Play now", () => playFolder(browser.folder), {icon: "play"});
   const options = button("Folder settings", () => browser.editFolder(), {icon: "sliders"});
   const tools = h("div", {class: "buttons"}, play, options);
@@ -49,7 +52,10 @@ function header(browser, upload) {
     drawList(back, [baseName(folderOf(folder)) || "Slides"], (name) => h("span", {}, icon("left"), name));
     setText(title, baseName(folder) || "Slides");
     const total = listing && (find ? `${listing.total.toLocaleString()} found` : count(listing.total, "file"));
-    setText(about, listing ? `${total} · ${folder ? describeFolder(folder) : `${fileSize(listing.free)} free`}` : "\u00a0");
+    setText(
+      about,
+      listing ? `${total} · ${folder ? describeFolder(folder) : `${fileSize(listing.free)} free`}` : "\u00a0",
+    );
     adding.hidden = !listing?.writable;
     // The main slides take their usual look from Settings, unless someone has given their folder its own.
     tools.hidden = !listing?.writable || (!folder && Object.keys(listing.keys).every((key) => key === "order"));
@@ -80,23 +86,46 @@ function remarks({listing, error, find}) {
  */
 function drawRemark(browser, [kind, text = ""]) {
   switch (kind) {
-  case "loading":
-    return h("p", {class: "empty loading"}, "Fetching your slides…");
-  case "gone":
-    return empty("folder", "This folder is not there", "It may have been renamed or deleted, or be on a drive that is unplugged.",
-      browser.folder && h("a", {class: "button", href: "#/slides"}, "Go to Slides"));
-  case "failed":
-    return empty("warning", "The slides could not be fetched", text, button("Try again", browser.load));
-  case "read-only":
-    return notice("info", "lock", "These slides cannot be changed from here", "Whoever installed the sign can allow it.");
-  case "full":
-    return notice("warning", "warning", "The sign is nearly full", `There is room for ${text}. Delete slides that you no longer need.`);
-  case "mistake":
-    return notice("warning", "warning", "Some settings of this folder have a mistake", `They were written by hand, and the slides play without them. ${text}`);
-  case "no-match":
-    return empty("search", `No slide here is called “${text}”`, "Try a part of the name, or look in another folder.");
-  default:
-    return empty("upload", "No slides yet", "Add photos, videos or PDFs, and they start playing straight away. On a computer you can also drop them here.");
+    case "loading":
+      return h("p", {class: "empty loading"}, "Fetching your slides…");
+    case "gone":
+      return empty(
+        "folder",
+        "This folder is not there",
+        "It may have been renamed or deleted, or be on a drive that is unplugged.",
+        browser.folder && h("a", {class: "button", href: "#/slides"}, "Go to Slides"),
+      );
+    case "failed":
+      return empty("warning", "The slides could not be fetched", text, button("Try again", browser.load));
+    case "read-only":
+      return notice(
+        "info",
+        "lock",
+        "These slides cannot be changed from here",
+        "Whoever installed the sign can allow it.",
+      );
+    case "full":
+      return notice(
+        "warning",
+        "warning",
+        "The sign is nearly full",
+        `There is room for ${text}. Delete slides that you no longer need.`,
+      );
+    case "mistake":
+      return notice(
+        "warning",
+        "warning",
+        "Some settings of this folder have a mistake",
+        `They were written by hand, and the slides play without them. ${text}`,
+      );
+    case "no-match":
+      return empty("search", `No slide here is called “${text}”`, "Try a part of the name, or look in another folder.");
+    default:
+      return empty(
+        "upload",
+        "No slides yet",
+        "Add photos, videos or PDFs, and they start playing straight away. On a computer you can also drop them here.",
+      );
   }
 }
 
@@ -133,11 +162,20 @@ export function create() {
   const browser = new Browser(draw);
   const upload = (/** @type {{file: File, path: string}[]} */ files) =>
     addUploads(files.map(({file, path}) => ({file, path: joinPath(browser.folder, path)})));
-  const loadSoon = oneAtATime(() => browser.load().then(() => sleep(REST_MS)).then(() => undefined));
+  const loadSoon = oneAtATime(() =>
+    browser
+      .load()
+      .then(() => sleep(REST_MS))
+      .then(() => undefined),
+  );
   const notes = h("div", {class: "stack"});
   const folders = h("ul", {class: "folders", "aria-label": "Folders"});
   const list = h("ul", {class: "slides", "aria-label": "Slides", tabindex: -1});
-  const dropHint = h("div", {class: "drop-hint", hidden: true}, empty("upload", "Drop to add", "Photos, videos, PDFs or whole folders"));
+  const dropHint = h(
+    "div",
+    {class: "drop-hint", hidden: true},
+    empty("upload", "Drop to add", "Photos, videos, PDFs or whole folders"),
+  );
   const parts = {header: header(browser, upload), toolbar: toolbar(browser), pager: pager(browser, list)};
 
   /** @type {import("./slides/row.js").RowActions} */
@@ -169,18 +207,33 @@ export function create() {
     const listing = said[0]?.[0] === "gone" ? null : browser.listing;
     for (const part of Object.values(parts)) part.draw();
     drawList(notes, said, (remark) => drawRemark(browser, remark));
-    const subfolders = mode === "browse" ? listing?.folders ?? [] : [];
-    drawList(folders,
-      subfolders.filter(({name}) => name.toLowerCase().includes(find.trim().toLowerCase())).slice(0, FOLDERS_SHOWN)
+    const subfolders = mode === "browse" ? (listing?.folders ?? []) : [];
+    drawList(
+      folders,
+      subfolders
+        .filter(({name}) => name.toLowerCase().includes(find.trim().toLowerCase()))
+        .slice(0, FOLDERS_SHOWN)
         .map(({name, path}) => ({name, path, about: describeFolder(path)})),
-      ({name, path, about}) => h("li", {class: "card"},
-        h("a", {class: "row", href: folderLink(path)}, rowBody(tile("folder"), name, about), icon("right"))));
+      ({name, path, about}) =>
+        h(
+          "li",
+          {class: "card"},
+          h("a", {class: "row", href: folderLink(path)}, rowBody(tile("folder"), name, about), icon("right")),
+        ),
+    );
     const {hold} = usualLook(browser.folder);
-    drawList(list, listing?.slides.map((slide) => ({
-      // A slide's number shows only while reordering. Leaving it out keeps the other rows as they are when one goes.
-      slide: mode === "reorder" ? slide : {...slide, position: 0},
-      mode, hold, writable: listing.writable, last: mode === "reorder" && !find && slide.position === listing.total - 1,
-    })) ?? [], (row) => drawRow(row, actions));
+    drawList(
+      list,
+      listing?.slides.map((slide) => ({
+        // A slide's number shows only while reordering. Leaving it out keeps the other rows as they are when one goes.
+        slide: mode === "reorder" ? slide : {...slide, position: 0},
+        mode,
+        hold,
+        writable: listing.writable,
+        last: mode === "reorder" && !find && slide.position === listing.total - 1,
+      })) ?? [],
+      (row) => drawRow(row, actions),
+    );
     for (const box of list.querySelectorAll("input")) {
       if (mode === "select") box.checked = browser.selected.has(box.value);
     }
@@ -188,8 +241,18 @@ export function create() {
   }
 
   return {
-    element: h("div", {class: "view"}, parts.header.element, uploadPanel(), parts.toolbar.elements, notes, folders, list,
-      parts.pager.element, dropHint),
+    element: h(
+      "div",
+      {class: "view"},
+      parts.header.element,
+      uploadPanel(),
+      parts.toolbar.elements,
+      notes,
+      folders,
+      list,
+      parts.pager.element,
+      dropHint,
+    ),
     enter(signal, path) {
       on(["listing", "health", "stale", "files"], loadSoon, signal);
       on(["settings"], draw, signal);

@@ -2,7 +2,15 @@
 import {request} from "../core/api.js";
 import {on} from "../core/bus.js";
 import {drawList, h, setText} from "../core/dom.js";
-import {findSection, freeName, mainPlaylist, refreshSettings, saveSettings, sectionsOf, settings} from "../core/settings.js";
+import {
+  findSection,
+  freeName,
+  mainPlaylist,
+  refreshSettings,
+  saveSettings,
+  sectionsOf,
+  settings,
+} from "../core/settings.js";
 import {command} from "../core/sign.js";
 import {putFile} from "../core/uploads.js";
 import {baseName, transitionLabel} from "../core/words.js";
@@ -44,11 +52,16 @@ async function addMask(file, gallery) {
 
 /** @param {string} name */
 function removeMask(name) {
-  askFirst(`Remove “${transitionLabel(name)}”?`, "Slides that use it go back to the usual transition.", "Remove", async () => {
-    const mask = findSection("transition", name)?.keys.mask?.value ?? "";
-    await request("DELETE", `api/masks/${encodeURIComponent(baseName(mask))}`);
-    await refreshSettings();
-  });
+  askFirst(
+    `Remove “${transitionLabel(name)}”?`,
+    "Slides that use it go back to the usual transition.",
+    "Remove",
+    async () => {
+      const mask = findSection("transition", name)?.keys.mask?.value ?? "";
+      await request("DELETE", `api/masks/${encodeURIComponent(baseName(mask))}`);
+      await refreshSettings();
+    },
+  );
 }
 
 /** @returns {import("../routes.js").View} */
@@ -57,31 +70,62 @@ export function create() {
   const inUse = h("strong");
   const fixed = fixedNote();
   const own = h("ul", {class: "rows"});
-  const adding = h("div", {class: "buttons"},
-    fileButton("Add a pattern", ([file]) => addMask(file, gallery), {icon: "plus"}, {accept: "image/*,video/*"}));
+  const adding = h(
+    "div",
+    {class: "buttons"},
+    fileButton("Add a pattern", ([file]) => addMask(file, gallery), {icon: "plus"}, {accept: "image/*,video/*"}),
+  );
 
   function draw() {
-    gallery.chosen = settings.loaded ? usual()?.value ?? "fade" : "";
+    gallery.chosen = settings.loaded ? (usual()?.value ?? "fade") : "";
     gallery.draw();
     setText(inUse, transitionLabel(gallery.chosen));
     fixed.hidden = !usual()?.fixed;
     adding.hidden = !settings.writable;
-    const masks = sectionsOf("transition").filter((section) => !section.fixed && section.keys.mask?.value.startsWith(".masks/"));
-    drawList(own, masks.map(({name}) => name), (name) => h("li", {class: "row"},
-      rowBody(tile("transition"), transitionLabel(name), null),
-      button("Remove", () => removeMask(name), {kind: "quiet destructive", spoken: `Remove ${transitionLabel(name)}`})));
+    const masks = sectionsOf("transition").filter(
+      (section) => !section.fixed && section.keys.mask?.value.startsWith(".masks/"),
+    );
+    drawList(
+      own,
+      masks.map(({name}) => name),
+      (name) =>
+        h(
+          "li",
+          {class: "row"},
+          rowBody(tile("transition"), transitionLabel(name), null),
+          button("Remove", () => removeMask(name), {
+            kind: "quiet destructive",
+            spoken: `Remove ${transitionLabel(name)}`,
+          }),
+        ),
+    );
   }
 
   return {
-    element: h("div", {class: "view"},
+    element: h(
+      "div",
+      {class: "view"},
       heading("Transitions", "Choose how one slide gives way to the next. A slide can also have its own."),
       settingsState(),
-      h("div", {class: "card toolbar"}, h("div", {class: "words grow"}, h("small", {}, "In use"), inUse, fixed),
-        button("Try it on the sign", () => tryOut(gallery.chosen), {icon: "play"})),
+      h(
+        "div",
+        {class: "card toolbar"},
+        h("div", {class: "words grow"}, h("small", {}, "In use"), inUse, fixed),
+        button("Try it on the sign", () => tryOut(gallery.chosen), {icon: "play"}),
+      ),
       gallery.element,
-      card("Make your own",
-        h("p", {class: "muted"}, "Any black-and-white picture or video can be a transition. Its dark parts change to the next slide first, and its light parts last."),
-        own, adding)),
+      card(
+        "Make your own",
+        h(
+          "p",
+          {class: "muted"},
+          "Any black-and-white picture or video can be a transition. " +
+            "Its dark parts change to the next slide first, and its light parts last.",
+        ),
+        own,
+        adding,
+      ),
+    ),
     enter(signal) {
       on(["settings"], draw, signal);
       on(["stale", "reloaded"], () => gallery.load(), signal);

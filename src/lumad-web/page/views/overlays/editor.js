@@ -33,9 +33,17 @@ function logoField(report) {
     set((await putFile(`api/logos/${encodeURIComponent(file.name)}?rename=1`, file)).path);
   };
   return {
-    element: h("div", {class: "slide-summary"}, shown, h("div", {class: "stack tight"},
-      fileButton("Choose a picture", take, {icon: "picture", report}, {accept: "image/*"}),
-      h("small", {class: "muted"}, "A PNG or SVG with a clear background looks best."))),
+    element: h(
+      "div",
+      {class: "slide-summary"},
+      shown,
+      h(
+        "div",
+        {class: "stack tight"},
+        fileButton("Choose a picture", take, {icon: "picture", report}, {accept: "image/*"}),
+        h("small", {class: "muted"}, "A PNG or SVG with a clear background looks best."),
+      ),
+    ),
     get: () => ({image: path}),
     set: (values) => set(values.image ?? ""),
     fault: () => !path && "Choose a picture first.",
@@ -47,11 +55,21 @@ function logoField(report) {
  * @returns {Field}
  */
 function colorsField() {
-  const list = selectField("colors", "Colours", [
-    ["#ffffff #000000a0", "White on dark"], ["#111111 #ffffffd8", "Black on light"], ["#ffffff #0c6b5e", "White on green"],
-    ["#ffffff #173f7a", "White on blue"], ["#ffffff #c4201b", "White on red"], ["#111111 #ffc457", "Black on yellow"],
-    ["#ffffff none", "White, with nothing behind"], ["#111111 none", "Black, with nothing behind"],
-  ], {describe: () => "As they are"});
+  const list = selectField(
+    "colors",
+    "Colours",
+    [
+      ["#ffffff #000000a0", "White on dark"],
+      ["#111111 #ffffffd8", "Black on light"],
+      ["#ffffff #0c6b5e", "White on green"],
+      ["#ffffff #173f7a", "White on blue"],
+      ["#ffffff #c4201b", "White on red"],
+      ["#111111 #ffc457", "Black on yellow"],
+      ["#ffffff none", "White, with nothing behind"],
+      ["#111111 none", "Black, with nothing behind"],
+    ],
+    {describe: () => "As they are"},
+  );
   /** @type {Values} */
   let given = {};
   return {
@@ -79,14 +97,42 @@ function fieldsFor(kind, values, report) {
   const worded = (kind === "ticker" || kind === "words") && !values["text-file"];
   return [
     kind === "logo" && logoField(report),
-    kind === "clock" && selectField("clock", "Style", [
-      ["%H:%M", "14:30"], ["%-I:%M %p", "2:30 PM"], ["%a %H:%M", "Mon 14:30"], ["%a %-d %b  %H:%M", "Mon 5 Jul  14:30"],
-      ["%A %-d %B", "Monday 5 July"], ["%A, %B %-d", "Monday, July 5"],
-    ], {describe: () => "As it is"}),
+    kind === "clock" &&
+      selectField(
+        "clock",
+        "Style",
+        [
+          ["%H:%M", "14:30"],
+          ["%-I:%M %p", "2:30 PM"],
+          ["%a %H:%M", "Mon 14:30"],
+          ["%a %-d %b  %H:%M", "Mon 5 Jul  14:30"],
+          ["%A %-d %B", "Monday 5 July"],
+          ["%A, %B %-d", "Monday, July 5"],
+        ],
+        {describe: () => "As it is"},
+      ),
     worded && textField("text", "Words", {missing: "Type the words first.", attributes: {maxlength: 1000}}),
-    kind === "ticker" && selectField("scroll", "Speed", [["60", "Slow"], ["120", "Medium"], ["240", "Fast"]], {describe: () => "As it is"}),
+    kind === "ticker" &&
+      selectField(
+        "scroll",
+        "Speed",
+        [
+          ["60", "Slow"],
+          ["120", "Medium"],
+          ["240", "Fast"],
+        ],
+        {describe: () => "As it is"},
+      ),
     kind === "ticker"
-      ? radioField("position", "Where", [["top", "Top"], ["bottom", "Bottom"]], {unset: start.position})
+      ? radioField(
+          "position",
+          "Where",
+          [
+            ["top", "Top"],
+            ["bottom", "Bottom"],
+          ],
+          {unset: start.position},
+        )
       : radioField("position", "Where", PLACES, {look: "places", unset: start.position}),
     percentField("size", "Height", {min: 3, max: kind === "logo" ? 50 : 25, unset: start.size}),
     kind === "logo" ? percentField("opacity", "How solid", {min: 10, max: 100, step: 5, unset: "100%"}) : colorsField(),
@@ -98,7 +144,7 @@ function fieldsFor(kind, values, report) {
  * @param {keyof typeof KINDS} [wanted] the kind of a new one
  */
 export function editOverlay(name, wanted) {
-  const current = () => name ? valuesOf(findSection("overlay", name)) : {};
+  const current = () => (name ? valuesOf(findSection("overlay", name)) : {});
   const kind = wanted ?? kindOf(current());
   const {label, start} = KINDS[kind];
   const dialog = new Dialog(name ? label : `Add ${kind === "words" ? "" : "a "}${kind}`);
@@ -120,16 +166,22 @@ export function editOverlay(name, wanted) {
     toast("Saved.");
   }
 
-  dialog.show([
-    file && h("p", {class: "muted"}, `Its words come from the file “${baseName(file)}”.`),
-    fieldsFor(kind, current(), dialog.report).map((field) => field && form.add(field)),
-    whenFields(form, "When it shows"),
-  ], [
-    name && dialog.button("Delete", () => removeWithUndo("overlay", name, `${label} deleted.`),
-      {icon: "trash", kind: "quiet destructive apart"}),
-    dialog.cancel(),
-    dialog.submit(name ? "Save" : "Add", save),
-  ]);
+  dialog.show(
+    [
+      file && h("p", {class: "muted"}, `Its words come from the file “${baseName(file)}”.`),
+      fieldsFor(kind, current(), dialog.report).map((field) => field && form.add(field)),
+      whenFields(form, "When it shows"),
+    ],
+    [
+      name &&
+        dialog.button("Delete", () => removeWithUndo("overlay", name, `${label} deleted.`), {
+          icon: "trash",
+          kind: "quiet destructive apart",
+        }),
+      dialog.cancel(),
+      dialog.submit(name ? "Save" : "Add", save),
+    ],
+  );
   form.fill(name ? current() : start);
   if (name) on(["settings"], () => findSection("overlay", name) && form.fill(current()), dialog.signal);
 }

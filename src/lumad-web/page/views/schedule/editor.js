@@ -3,7 +3,15 @@ import {request} from "../../core/api.js";
 import {on} from "../../core/bus.js";
 import {h} from "../../core/dom.js";
 import {
-  findSection, freeName, needPlaylist, playlistLabel, playlistOfFolder, saveSettings, sectionsOf, settings, valuesOf,
+  findSection,
+  freeName,
+  needPlaylist,
+  playlistLabel,
+  playlistOfFolder,
+  saveSettings,
+  sectionsOf,
+  settings,
+  valuesOf,
 } from "../../core/settings.js";
 import {Dialog} from "../../parts/dialog.js";
 import {percentField, radioField, selectField} from "../../parts/fields.js";
@@ -34,12 +42,17 @@ function playlistChoices(folders) {
  * @returns {import("../../parts/form.js").Field}
  */
 function actionField(choices) {
-  const what = radioField("what", "What happens", [["play", "Play a folder"], ["off", "Screen off"], ["dim", "Dim"]]);
+  const what = radioField("what", "What happens", [
+    ["play", "Play a folder"],
+    ["off", "Screen off"],
+    ["dim", "Dim"],
+  ]);
   const playlist = selectField("playlist", "Folder", choices, {
     unset: choices[0][0],
-    hint: choices.length > 1
-      ? "A folder that has times is left out of the main slides."
-      : "To play something else, first make a folder under Slides.",
+    hint:
+      choices.length > 1
+        ? "A folder that has times is left out of the main slides."
+        : "To play something else, first make a folder under Slides.",
   });
   const brightness = percentField("brightness", "Brightness", {min: 5, max: 100, step: 5, unset: "50%"});
   let hasBoth = false;
@@ -82,25 +95,41 @@ export async function editEntry(name, purpose = "play") {
     if (folder) set.playlist = folder.name;
     if (name && !findSection("schedule", name)) throw new Error("Someone else has just deleted these times.");
     if (!Object.keys(set).length) return;
-    await saveSettings(...folder?.edits ?? [], name
-      ? {kind: "schedule", name, set}
-      : {kind: "schedule", name: freeName("schedule", set.playlist ?? (set.power ? "off" : "dim")), create: true, set});
+    await saveSettings(
+      ...(folder?.edits ?? []),
+      name
+        ? {kind: "schedule", name, set}
+        : {
+            kind: "schedule",
+            name: freeName("schedule", set.playlist ?? (set.power ? "off" : "dim")),
+            create: true,
+            set,
+          },
+    );
     toast("Saved.");
   }
 
-  dialog.show([form.add(actionField(choices)), whenFields(form, "When")], [
-    name && dialog.button("Delete", () => removeWithUndo("schedule", name, "Deleted from the schedule."),
-      {icon: "trash", kind: "quiet destructive apart"}),
-    dialog.cancel(),
-    dialog.submit(name ? "Save" : "Add", save),
-  ]);
+  dialog.show(
+    [form.add(actionField(choices)), whenFields(form, "When")],
+    [
+      name &&
+        dialog.button("Delete", () => removeWithUndo("schedule", name, "Deleted from the schedule."), {
+          icon: "trash",
+          kind: "quiet destructive apart",
+        }),
+      dialog.cancel(),
+      dialog.submit(name ? "Save" : "Add", save),
+    ],
+  );
   if (name) {
     const update = () => findSection("schedule", name) && form.fill(valuesOf(findSection("schedule", name)));
     on(["settings"], update, dialog.signal);
     update();
   } else {
-    form.fill(purpose === "off"
-      ? {power: "off", from: "22:00", until: "07:00"}
-      : {playlist: choices[0][0], from: "09:00", until: "12:00"});
+    form.fill(
+      purpose === "off"
+        ? {power: "off", from: "22:00", until: "07:00"}
+        : {playlist: choices[0][0], from: "09:00", until: "12:00"},
+    );
   }
 }

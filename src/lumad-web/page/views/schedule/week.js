@@ -1,5 +1,15 @@
 // The next seven days as bars, worked out by the daemon's rules: where entries overlap, the later one wins.
-import {addDays, covers, DAY_MINUTES, DAY_NAMES, hoursOf, isoDate, signTime, timeLabel, weekday} from "../../core/calendar.js";
+import {
+  addDays,
+  covers,
+  DAY_MINUTES,
+  DAY_NAMES,
+  hoursOf,
+  isoDate,
+  signTime,
+  timeLabel,
+  weekday,
+} from "../../core/calendar.js";
 import {drawList, h} from "../../core/dom.js";
 import {playlistLabel, sectionsOf, settings, valuesOf} from "../../core/settings.js";
 
@@ -41,26 +51,41 @@ function spansOf(date) {
   return spans;
 }
 
+/**
+ * @param {number} from
+ * @param {number} until
+ */
+function hoursLabel(from, until) {
+  return until - from === DAY_MINUTES ? "all day" : `${timeLabel(from)} to ${timeLabel(until)}`;
+}
+
 /** @param {{name: string, today: boolean, spans: Span[]}} day */
 function drawDay({name, today, spans}) {
-  const texts = spans.map(({from, until, label, dim}) =>
-    `${label}${dim && ` at ${dim} brightness`}, ${until - from === DAY_MINUTES ? "all day" : `${timeLabel(from)} to ${timeLabel(until)}`}`);
+  const texts = spans.map(
+    ({from, until, label, dim}) => `${label}${dim && ` at ${dim} brightness`}, ${hoursLabel(from, until)}`,
+  );
   const blocks = spans.map(({from, until, tone, label, dim}, index) => {
     const block = h("span", {class: `block ${tone}${dim && " dimmed"}`, title: texts[index]}, h("span", {}, label));
     block.style.flexGrow = String(until - from);
     return block;
   });
-  return h("li", {class: today && "today"},
+  return h(
+    "li",
+    {class: today && "today"},
     h("span", {class: "day", "aria-hidden": "true"}, today ? "Today" : name.slice(0, 3)),
-    h("span", {class: "bar", role: "img", "aria-label": `${today ? "Today" : name}: ${texts.join("; ")}`}, blocks));
+    h("span", {class: "bar", role: "img", "aria-label": `${today ? "Today" : name}: ${texts.join("; ")}`}, blocks),
+  );
 }
 
 export function week() {
   const hour = new Intl.DateTimeFormat(undefined, {hour: "numeric", timeZone: "UTC"});
   const days = h("ul", {class: "week"});
   const legend = h("ul", {class: "legend", "aria-hidden": "true"});
-  const scale = h("div", {class: "scale", "aria-hidden": "true"},
-    [0, 6, 12, 18].map((at) => h("span", {}, hour.format(at * 3600000))));
+  const scale = h(
+    "div",
+    {class: "scale", "aria-hidden": "true"},
+    [0, 6, 12, 18].map((at) => h("span", {}, hour.format(at * 3600000))),
+  );
 
   function draw() {
     const now = signTime();
@@ -69,7 +94,7 @@ export function week() {
       return {name: DAY_NAMES[weekday(date)], today: offset === 0, spans: spansOf(date)};
     });
     drawList(days, all, drawDay);
-    days.style.setProperty("--now", `${(now.getUTCHours() * 60 + now.getUTCMinutes()) / DAY_MINUTES * 100}%`);
+    days.style.setProperty("--now", `${((now.getUTCHours() * 60 + now.getUTCMinutes()) / DAY_MINUTES) * 100}%`);
     const spans = all.flatMap((day) => day.spans);
     const keys = new Map(spans.map(({label, tone}) => [label, tone]));
     if (spans.some(({dim}) => dim)) keys.set("Dimmed", "tone-dim");

@@ -30,13 +30,18 @@ export class Browser {
   }
 
   url() {
-    return `api/slides?folder=${encodeURIComponent(this.folder)}&` +
-      query({offset: this.offset, limit: PAGE_SIZE, find: this.find.trim()});
+    return (
+      `api/slides?folder=${encodeURIComponent(this.folder)}&` +
+      query({offset: this.offset, limit: PAGE_SIZE, find: this.find.trim()})
+    );
   }
 
   load = oneAtATime(async () => {
     const url = this.url();
-    const outcome = await request("GET", url).then((listing) => ({listing, error: null}), (error) => ({error}));
+    const outcome = await request("GET", url).then(
+      (listing) => ({listing, error: null}),
+      (error) => ({error}),
+    );
     if (url !== this.url()) return;
     Object.assign(this, outcome);
     const {listing} = this;
@@ -55,7 +60,8 @@ export class Browser {
       const {root} = await request("GET", "api/slides?folder=&limit=1").catch(() => ({root: ""}));
       [folder, find] = [path.startsWith(`${root}/`) ? folderOf(path.slice(root.length + 1)) : "", baseName(path)];
     }
-    if (folder !== this.folder || find !== this.find) Object.assign(this, {folder, find, offset: 0, listing: null, error: null});
+    if (folder !== this.folder || find !== this.find)
+      Object.assign(this, {folder, find, offset: 0, listing: null, error: null});
     this.setMode("browse");
     await this.load();
   }

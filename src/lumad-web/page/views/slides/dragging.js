@@ -6,7 +6,7 @@
  */
 export function allowDragging(list, drop) {
   let dragged = "";
-  const rowAt = (/** @type {Event} */ {target}) => target instanceof Element ? target.closest("li") : null;
+  const rowAt = (/** @type {Event} */ {target}) => (target instanceof Element ? target.closest("li") : null);
   const point = (/** @type {Element | null} */ target) => {
     for (const row of list.children) row.classList.toggle("drop-target", row === target);
   };

@@ -11,7 +11,9 @@ import {toastError} from "../../parts/toast.js";
 async function filesIn(entry) {
   if (entry.name.startsWith(".")) return [];
   if (entry.isFile) {
-    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    const file = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
     return [{file, path: entry.fullPath.slice(1)}];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
@@ -20,7 +22,7 @@ async function filesIn(entry) {
     /** @type {FileSystemEntry[]} */
     const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
     if (!batch.length) return found;
-    for (const child of batch) found.push(...await filesIn(child));
+    for (const child of batch) found.push(...(await filesIn(child)));
   }
 }
 
@@ -32,19 +34,27 @@ async function filesIn(entry) {
 export function acceptDrops(hint, take, signal) {
   let timer = 0;
   const hasFiles = (/** @type {DragEvent} */ event) => event.dataTransfer?.types.includes("Files");
-  window.addEventListener("dragover", (event) => {
-    if (!hasFiles(event)) return;
-    hint.hidden = false;
-    // "dragleave" comes for every element on the way, but "dragover" repeats for as long as the drag lasts.
-    clearTimeout(timer);
-    timer = setTimeout(() => hint.hidden = true, 500);
-  }, {signal});
-  window.addEventListener("drop", (event) => {
-    hint.hidden = true;
-    const found = [...event.dataTransfer?.items ?? []].map((item) => {
-      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-      return entry?.isDirectory ? filesIn(entry) : file ? [{file, path: file.name}] : [];
-    });
-    if (hasFiles(event)) Promise.all(found).then((lists) => take(lists.flat()), toastError);
-  }, {signal});
+  window.addEventListener(
+    "dragover",
+    (event) => {
+      if (!hasFiles(event)) return;
+      hint.hidden = false;
+      // "dragleave" comes for every element on the way, but "dragover" repeats for as long as the drag lasts.
+      clearTimeout(timer);
+      timer = setTimeout(() => (hint.hidden = true), 500);
+    },
+    {signal},
+  );
+  window.addEventListener(
+    "drop",
+    (event) => {
+      hint.hidden = true;
+      const found = [...(event.dataTransfer?.items ?? [])].map((item) => {
+        const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+        return entry?.isDirectory ? filesIn(entry) : file ? [{file, path: file.name}] : [];
+      });
+      if (hasFiles(event)) Promise.all(found).then((lists) => take(lists.flat()), toastError);
+    },
+    {signal},
+  );
 }

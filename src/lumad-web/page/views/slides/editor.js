@@ -27,7 +27,7 @@ function sharedValues(slides) {
   const shared = {};
   for (const key of new Set(slides.flatMap(({keys, inherited}) => Object.keys({...keys, ...inherited})))) {
     const when = WHEN_KEYS.includes(key);
-    const values = new Set(slides.map(({keys, inherited}) => keys[key] ?? (when && inherited[key] || "")));
+    const values = new Set(slides.map(({keys, inherited}) => keys[key] ?? ((when && inherited[key]) || "")));
     shared[key] = values.size === 1 ? [...values][0] : when ? "" : MIXED;
   }
   return shared;
@@ -47,7 +47,7 @@ function overFolder(changes, slides) {
 }
 
 function everyField() {
-  const label = (/** @type {string} */ every) => every === "1" ? "After every slide" : `After every ${every} slides`;
+  const label = (/** @type {string} */ every) => (every === "1" ? "After every slide" : `After every ${every} slides`);
   /** @type {Choice[]} */
   const choices = ["1", "2", "3", "5", "10"].map((every) => [every, label(every)]);
   return selectField("every", "How often", [["", "Once in each round"], ...choices], {describe: label});
@@ -73,13 +73,31 @@ function summary(slide, dialog, save) {
   };
   return [
     slide.problem && notice("danger", "warning", "This file does not play properly", fileAdvice(slide.problem)),
-    h("div", {class: "slide-summary"}, lazyPicture(slide.thumbnail, kind.icon),
-      h("div", {class: "stack tight"},
+    h(
+      "div",
+      {class: "slide-summary"},
+      lazyPicture(slide.thumbnail, kind.icon),
+      h(
+        "div",
+        {class: "stack tight"},
         h("small", {class: "muted"}, `${kind.label} · ${fileSize(slide.size)}`),
         dialog.button("Show now", show, {icon: "play"}),
-        h("div", {class: "buttons"},
-          button("Rename", then(() => renameSlide(slide)), {kind: "link", report: dialog.report}),
-          button("Move", then(() => moveSlides([slide])), {kind: "link", spoken: "Move to a folder", report: dialog.report})))),
+        h(
+          "div",
+          {class: "buttons"},
+          button(
+            "Rename",
+            then(() => renameSlide(slide)),
+            {kind: "link", report: dialog.report},
+          ),
+          button(
+            "Move",
+            then(() => moveSlides([slide])),
+            {kind: "link", spoken: "Move to a folder", report: dialog.report},
+          ),
+        ),
+      ),
+    ),
   ];
 }
 
@@ -98,26 +116,39 @@ export function editSlides(slides, writable) {
   if (videos === slides.length && !first.inherited.hold) usual.hold = "the whole video";
   const save = () => setKeys(slides, overFolder(form.changes(), slides));
 
-  dialog.show([
-    one && summary(first, dialog, save),
-    !one && h("p", {class: "muted"}, "Only what you change here is changed, for all of them."),
-    form.add(holdField(usual, one && first.kind === "pdf" ? "Show each page for" : undefined)),
-    form.add(transitionField(usual)),
-    form.add(fitField(usual)),
-    videos > 0 && form.add(soundField(usual)),
-    whenFields(form, "When it plays"),
-    h("details", {class: "group"}, h("summary", {}, "More settings"), h("div", {class: "stack"},
-      one && form.add(textField("caption", "Caption", {hint: "Words along the bottom of the slide."})),
-      videos < slides.length && form.add(motionField(usual)),
-      form.add(everyField()))),
-  ], [
-    writable && dialog.button("Delete", () => deleteWithUndo(slides), {icon: "trash", kind: "quiet destructive apart"}),
-    dialog.cancel(),
-    writable && dialog.submit("Save", async () => {
-      await save();
-      toast("Saved.");
-    }),
-  ]);
+  dialog.show(
+    [
+      one && summary(first, dialog, save),
+      !one && h("p", {class: "muted"}, "Only what you change here is changed, for all of them."),
+      form.add(holdField(usual, one && first.kind === "pdf" ? "Show each page for" : undefined)),
+      form.add(transitionField(usual)),
+      form.add(fitField(usual)),
+      videos > 0 && form.add(soundField(usual)),
+      whenFields(form, "When it plays"),
+      h(
+        "details",
+        {class: "group"},
+        h("summary", {}, "More settings"),
+        h(
+          "div",
+          {class: "stack"},
+          one && form.add(textField("caption", "Caption", {hint: "Words along the bottom of the slide."})),
+          videos < slides.length && form.add(motionField(usual)),
+          form.add(everyField()),
+        ),
+      ),
+    ],
+    [
+      writable &&
+        dialog.button("Delete", () => deleteWithUndo(slides), {icon: "trash", kind: "quiet destructive apart"}),
+      dialog.cancel(),
+      writable &&
+        dialog.submit("Save", async () => {
+          await save();
+          toast("Saved.");
+        }),
+    ],
+  );
 
   const update = (/** @type {Slide[]} */ listed) => {
     const fresh = slides.map((slide) => listed.find(({path}) => path === slide.path) ?? slide);
@@ -138,19 +169,29 @@ export function askName(title, name, action, take, more = []) {
   const dialog = new Dialog(title);
   const field = textField("name", "Name", {attributes: {autofocus: true, maxlength: 200}});
   field.set({name});
-  dialog.show([field.element, more], [dialog.cancel(), dialog.submit(action, async () => {
-    const typed = field.get().name;
-    if (!typed) throw new Error("Type a name.");
-    if (typed.includes("/")) throw new Error("A name cannot have a / in it.");
-    if (typed !== name) await take(typed);
-  })]);
+  dialog.show(
+    [field.element, more],
+    [
+      dialog.cancel(),
+      dialog.submit(action, async () => {
+        const typed = field.get().name;
+        if (!typed) throw new Error("Type a name.");
+        if (typed.includes("/")) throw new Error("A name cannot have a / in it.");
+        if (typed !== name) await take(typed);
+      }),
+    ],
+  );
 }
 
 /** @param {Slide} slide */
 function renameSlide(slide) {
   const ending = /\.\w{1,5}$/.exec(slide.name)?.[0] ?? "";
-  askName("Rename", slide.name.slice(0, slide.name.length - ending.length), "Rename", (name) => changeFiles(
-    "POST", "api/files/move", {path: slide.path, to: joinPath(folderOf(slide.path), name.endsWith(ending) ? name : name + ending)}));
+  askName("Rename", slide.name.slice(0, slide.name.length - ending.length), "Rename", (name) =>
+    changeFiles("POST", "api/files/move", {
+      path: slide.path,
+      to: joinPath(folderOf(slide.path), name.endsWith(ending) ? name : name + ending),
+    }),
+  );
 }
 
 /** @param {Slide[]} slides */
@@ -163,12 +204,23 @@ export async function moveSlides(slides) {
     dialog.show([h("p", {}, "There is no other folder yet. Make one with New folder.")], [dialog.cancel("OK")]);
     return;
   }
-  const field = selectField("to", "To the folder", paths.map((path) => [path, path || "Main slides"]), {unset: paths[0]});
+  const field = selectField(
+    "to",
+    "To the folder",
+    paths.map((path) => [path, path || "Main slides"]),
+    {unset: paths[0]},
+  );
   field.set({});
-  dialog.show([field.element], [dialog.cancel(), dialog.submit("Move", async () => {
-    for (const {path, name} of slides) {
-      await changeFiles("POST", "api/files/move", {path, to: joinPath(field.get().to, name), rename: true});
-    }
-    toast(`${nameOf(slides)} moved.`);
-  })]);
+  dialog.show(
+    [field.element],
+    [
+      dialog.cancel(),
+      dialog.submit("Move", async () => {
+        for (const {path, name} of slides) {
+          await changeFiles("POST", "api/files/move", {path, to: joinPath(field.get().to, name), rename: true});
+        }
+        toast(`${nameOf(slides)} moved.`);
+      }),
+    ],
+  );
 }

@@ -2,7 +2,14 @@
 import {encodePath} from "../../core/api.js";
 import {h} from "../../core/dom.js";
 import {
-  mainPlaylist, needPlaylist, playlistAround, playlistLabel, playlistOfFolder, refreshSettings, saveSettings, settings,
+  mainPlaylist,
+  needPlaylist,
+  playlistAround,
+  playlistLabel,
+  playlistOfFolder,
+  refreshSettings,
+  saveSettings,
+  settings,
 } from "../../core/settings.js";
 import {command} from "../../core/sign.js";
 import {baseName, folderOf} from "../../core/words.js";
@@ -32,14 +39,21 @@ export function describeFolder(path) {
 export async function setOrder(folder, order) {
   const playlist = playlistAround(folder);
   const before = playlist?.keys.order?.value ?? mainPlaylist()?.keys.order?.value ?? "name";
-  if (order !== "listed" && playlist && order !== before) await saveSettings({kind: "playlist", name: playlist.name, set: {order}});
+  if (order !== "listed" && playlist && order !== before)
+    await saveSettings({kind: "playlist", name: playlist.name, set: {order}});
   await changeFiles("POST", "api/files/set", {folder, set: {order: order === "listed" ? order : null}});
 }
 
 function ownPlaylistField() {
-  return selectField("own", "Its slides play", [
-    ["yes", "On their own, as a playlist"], ["no", "Along with the others"],
-  ], {hint: "A playlist plays only when you start it, or at its times in the Schedule."});
+  return selectField(
+    "own",
+    "Its slides play",
+    [
+      ["yes", "On their own, as a playlist"],
+      ["no", "Along with the others"],
+    ],
+    {hint: "A playlist plays only when you start it, or at its times in the Schedule."},
+  );
 }
 
 /**
@@ -56,12 +70,18 @@ async function setOwnPlaylist(path, own) {
 export function newFolder(parent) {
   const own = ownPlaylistField();
   own.set({own: settings.writable ? "yes" : "no"});
-  askName("New folder", "", "Make folder", async (name) => {
-    const path = joinPath(parent, name);
-    await changeFiles("PUT", `api/folders/${encodePath(path)}`);
-    await setOwnPlaylist(path, own.get().own === "yes");
-    location.hash = folderLink(path);
-  }, settings.writable ? [own.element] : []);
+  askName(
+    "New folder",
+    "",
+    "Make folder",
+    async (name) => {
+      const path = joinPath(parent, name);
+      await changeFiles("PUT", `api/folders/${encodePath(path)}`);
+      await setOwnPlaylist(path, own.get().own === "yes");
+      location.hash = folderLink(path);
+    },
+    settings.writable ? [own.element] : [],
+  );
 }
 
 /** @param {string} path */
@@ -83,10 +103,15 @@ function renameFolder(path) {
 /** @param {string} path */
 function deleteFolder(path) {
   const folder = {name: baseName(path), path, url: encodePath(path)};
-  askFirst(`Delete “${folder.name}”?`, "Everything in it is deleted too, and so are its times in the Schedule.", "Delete", async () => {
-    await deleteWithUndo([folder], ({url}) => `api/folders/${url}?contents=1`);
-    location.replace(folderLink(folderOf(path)));
-  });
+  askFirst(
+    `Delete “${folder.name}”?`,
+    "Everything in it is deleted too, and so are its times in the Schedule.",
+    "Delete",
+    async () => {
+      await deleteWithUndo([folder], ({url}) => `api/folders/${url}?contents=1`);
+      location.replace(folderLink(folderOf(path)));
+    },
+  );
 }
 
 /**
@@ -103,23 +128,27 @@ export function editFolder(listing) {
     await dialog.closed;
     next(path);
   };
-  dialog.show([
-    path && settings.writable && form.add(ownPlaylistField()),
-    h("p", {class: "muted"}, "These hold for every slide in this folder that has no setting of its own."),
-    [holdField(usual), transitionField(usual), fitField(usual), motionField(usual), soundField(usual)]
-      .map((field) => form.add(field)),
-    whenFields(form, "When they play"),
-    path && button("Rename this folder", instead(renameFolder), {kind: "link"}),
-  ], [
-    path && button("Delete", instead(deleteFolder), {icon: "trash", kind: "quiet destructive apart"}),
-    dialog.cancel(),
-    dialog.submit("Save", async () => {
-      const {own, ...set} = form.changes();
-      if (Object.keys(set).length) await changeFiles("POST", "api/files/set", {folder: path, set});
-      if (own) await setOwnPlaylist(path, own === "yes");
-      toast("Saved.");
-    }),
-  ]);
+  dialog.show(
+    [
+      path && settings.writable && form.add(ownPlaylistField()),
+      h("p", {class: "muted"}, "These hold for every slide in this folder that has no setting of its own."),
+      [holdField(usual), transitionField(usual), fitField(usual), motionField(usual), soundField(usual)].map((field) =>
+        form.add(field),
+      ),
+      whenFields(form, "When they play"),
+      path && button("Rename this folder", instead(renameFolder), {kind: "link"}),
+    ],
+    [
+      path && button("Delete", instead(deleteFolder), {icon: "trash", kind: "quiet destructive apart"}),
+      dialog.cancel(),
+      dialog.submit("Save", async () => {
+        const {own, ...set} = form.changes();
+        if (Object.keys(set).length) await changeFiles("POST", "api/files/set", {folder: path, set});
+        if (own) await setOwnPlaylist(path, own === "yes");
+        toast("Saved.");
+      }),
+    ],
+  );
   const update = (/** @type {Listing} */ {keys}) => {
     const playlist = playlistOfFolder(path);
     form.fill({...keys, own: playlist ? "yes" : "no"}, playlist?.fixed ? ["own"] : []);

@@ -46,7 +46,9 @@ function detail({slide, hold}) {
     slide.keys.transition && transitionLabel(slide.keys.transition),
     keys.every && `After every ${keys.every}`,
     ...describeWhen(keys),
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /**
@@ -56,15 +58,24 @@ function detail({slide, hold}) {
 function moveButtons({slide, last}, actions) {
   /** @type {[to: string, label: string, icon: import("../../parts/icons.js").IconName, atEnd: boolean][]} */
   const moves = [
-    ["first", "to the start", "first", slide.position === 0], ["up", "earlier", "up", slide.position === 0],
-    ["down", "later", "down", last], ["last", "to the end", "last", last],
+    ["first", "to the start", "first", slide.position === 0],
+    ["up", "earlier", "up", slide.position === 0],
+    ["down", "later", "down", last],
+    ["last", "to the end", "last", last],
   ];
-  return h("div", {class: "moves"}, moves.map(([to, label, icon, atEnd]) => {
-    const control = button(`Move ${slide.name} ${label}`, () => actions.move(slide, {to}),
-      {icon, kind: "round", mark: `${to} ${slide.path}`});
-    control.ariaDisabled = String(atEnd);
-    return control;
-  }));
+  return h(
+    "div",
+    {class: "moves"},
+    moves.map(([to, label, icon, atEnd]) => {
+      const control = button(`Move ${slide.name} ${label}`, () => actions.move(slide, {to}), {
+        icon,
+        kind: "round",
+        mark: `${to} ${slide.path}`,
+      });
+      control.ariaDisabled = String(atEnd);
+      return control;
+    }),
+  );
 }
 
 /**
@@ -78,21 +89,55 @@ export function drawRow(row, actions) {
     ? lazyPicture(null, "warning")
     : lazyPicture(slide.thumbnail, KINDS[slide.kind].icon, actions.recheck);
   const body = rowBody(
-    h("span", {class: "frame"}, thumb, h("span", {class: "badge on-screen"}, "On screen"),
-      mode === "reorder" && h("span", {class: "badge number"}, String(slide.position + 1))),
-    slide.name, detail(row));
+    h(
+      "span",
+      {class: "frame"},
+      thumb,
+      h("span", {class: "badge on-screen"}, "On screen"),
+      mode === "reorder" && h("span", {class: "badge number"}, String(slide.position + 1)),
+    ),
+    slide.name,
+    detail(row),
+  );
   const element = h("li", {
-    class: `slide ${mode}${enabled ? "" : " off"}`, "data-path": slide.path, draggable: mode === "reorder" && "true",
+    class: `slide ${mode}${enabled ? "" : " off"}`,
+    "data-path": slide.path,
+    draggable: mode === "reorder" && "true",
   });
   if (mode === "reorder") {
     element.append(h("div", {class: "row"}, body), moveButtons(row, actions));
   } else if (mode === "select") {
     const onchange = () => actions.selected.delete(slide.path) || actions.selected.add(slide.path);
-    element.append(h("label", {class: "row"}, body,
-      h("input", {type: "checkbox", value: slide.path, checked: actions.selected.has(slide.path), onchange, "data-focus": `select ${slide.path}`})));
+    element.append(
+      h(
+        "label",
+        {class: "row"},
+        body,
+        h("input", {
+          type: "checkbox",
+          value: slide.path,
+          checked: actions.selected.has(slide.path),
+          onchange,
+          "data-focus": `select ${slide.path}`,
+        }),
+      ),
+    );
   } else {
-    element.append(h("button", {type: "button", class: "row", "aria-haspopup": "dialog", "data-focus": `edit ${slide.path}`, onclick: () => actions.edit(slide)}, body));
-    if (writable) element.append(toggle(`Play ${slide.name}`, enabled, (on) => switchSlides([slide], on), `switch ${slide.path}`));
+    element.append(
+      h(
+        "button",
+        {
+          type: "button",
+          class: "row",
+          "aria-haspopup": "dialog",
+          "data-focus": `edit ${slide.path}`,
+          onclick: () => actions.edit(slide),
+        },
+        body,
+      ),
+    );
+    if (writable)
+      element.append(toggle(`Play ${slide.name}`, enabled, (on) => switchSlides([slide], on), `switch ${slide.path}`));
   }
   return element;
 }

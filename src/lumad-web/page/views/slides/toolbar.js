@@ -13,7 +13,10 @@ import {newFolder, setOrder} from "./folders.js";
 const SEARCH_FROM = 12;
 /** @type {import("../../parts/fields.js").Choice[]} */
 const ORDERS = [
-  ["listed", "My own order"], ["name", "By name"], ["newest", "Newest first"], ["taken", "By the date taken"],
+  ["listed", "My own order"],
+  ["name", "By name"],
+  ["newest", "Newest first"],
+  ["taken", "By the date taken"],
   ["shuffle", "Shuffled"],
 ];
 
@@ -25,7 +28,12 @@ export function toolbar(browser) {
     focusMarked(mode === "browse" ? `start ${left}` : `end ${mode}`);
   };
 
-  const find = h("input", {type: "search", placeholder: "Find a slide", "aria-label": "Find a slide", autocapitalize: "off"});
+  const find = h("input", {
+    type: "search",
+    placeholder: "Find a slide",
+    "aria-label": "Find a slide",
+    autocapitalize: "off",
+  });
   find.addEventListener("input", () => browser.search(find.value));
   const search = h("span", {class: "search"}, icon("search"), find);
   const reorder = button("Reorder", enter("reorder"), {icon: "reorder", mark: "start reorder"});
@@ -33,12 +41,18 @@ export function toolbar(browser) {
   const make = button("New folder", () => newFolder(browser.folder), {icon: "folder"});
 
   const form = new Form();
-  const order = form.add(selectField("order", "Order", () => {
-    const given = playlistAround(browser.folder)?.keys.order;
-    return ORDERS.filter(([value]) => !given?.fixed || value === given.value || value === "listed");
-  }));
+  const order = form.add(
+    selectField("order", "Order", () => {
+      const given = playlistAround(browser.folder)?.keys.order;
+      return ORDERS.filter(([value]) => !given?.fixed || value === given.value || value === "listed");
+    }),
+  );
   order.addEventListener("change", () =>
-    form.save((changes) => setOrder(browser.folder, changes.order ?? "name")).catch(toastError).then(browser.load));
+    form
+      .save((changes) => setOrder(browser.folder, changes.order ?? "name"))
+      .catch(toastError)
+      .then(browser.load),
+  );
 
   const tally = h("strong", {role: "status"});
   const all = button("All", () => browser.selectAll(), {kind: "link", spoken: "Select all on this page"});
@@ -58,10 +72,20 @@ export function toolbar(browser) {
 
   const bars = {
     browse: h("div", {class: "toolbar"}, search, h("div", {class: "buttons"}, reorder, select, make)),
-    reorder: h("div", {class: "toolbar card mode"}, order, done("reorder"),
-      h("small", {class: "muted wide"}, "Use the arrows, or hold a slide and drag it.")),
-    select: h("div", {class: "toolbar card mode"}, h("div", {class: "buttons grow"}, tally, all), done("select"),
-      h("div", {class: "buttons wide"}, bulk)),
+    reorder: h(
+      "div",
+      {class: "toolbar card mode"},
+      order,
+      done("reorder"),
+      h("small", {class: "muted wide"}, "Use the arrows, or hold a slide and drag it."),
+    ),
+    select: h(
+      "div",
+      {class: "toolbar card mode"},
+      h("div", {class: "buttons grow"}, tally, all),
+      done("select"),
+      h("div", {class: "buttons wide"}, bulk),
+    ),
   };
 
   function draw() {

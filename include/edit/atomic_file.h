@@ -20,8 +20,14 @@ int atomic_file_open(struct atomic_file *file, int folder, mode_t mode);
 
 int atomic_file_append(struct atomic_file *file, const void *bytes, size_t size);
 
-/* Gives it its name. Without `replace` that fails with EEXIST, and can be tried with another. */
-int atomic_file_commit(struct atomic_file *file, const char *name, bool replace);
+/* Gives it a hidden name in `temporary`, if it has none, so that another program can check it. */
+int atomic_file_expose(struct atomic_file *file);
+
+/*
+ * Gives it its name, in any folder of the same file system. Without `replace` that fails with
+ * EEXIST, and can be tried with another name.
+ */
+int atomic_file_commit(struct atomic_file *file, int folder, const char *name, bool replace);
 
 /* Closes it. Unless it was committed, nothing of it is left. */
 void atomic_file_finish(struct atomic_file *file);

@@ -15,6 +15,7 @@
 struct ini_text {
     char *bytes; /* never NULL, and ended by a NUL */
     size_t length;
+    bool lax_headers; /* as in slides.ini, a line such as `a.png]` starts a section too */
 };
 
 /* Copies the bytes. Fails if they are not text, or more than the daemon would read. */
@@ -25,14 +26,14 @@ bool ini_text_read(struct ini_text *text, int fd, struct error *error);
 
 void ini_text_finish(struct ini_text *text);
 
+/* The line ending that the text uses first. */
+const char *ini_newline(const struct ini_text *text);
+
 size_t ini_edit_count(const struct ini_text *text);
 
 /* The first section from number `from` on that the daemon reads as [KIND NAME]. */
 size_t ini_edit_find(const struct ini_text *text, enum section_kind kind, const char *name,
                      size_t from);
-
-/* The section in which a line stands. Lines count from 1, as in `struct origin`. */
-size_t ini_edit_section_at(const struct ini_text *text, int line);
 
 /* Adds an empty [KIND NAME] at the end, and returns its number. INI_NO_SECTION on failure. */
 size_t ini_edit_add(struct ini_text *text, enum section_kind kind, const char *name,
@@ -56,11 +57,18 @@ bool ini_edit_set(struct ini_text *text, size_t section, const char *key, const 
 bool ini_edit_set_lines(struct ini_text *text, size_t section, const char *key, const char *value,
                         struct error *error);
 
+/* The same for one value that the caller has already quoted, by other rules than lumad.ini's. */
+bool ini_edit_set_spelled(struct ini_text *text, size_t section, const char *key,
+                          const char *spelled, struct error *error);
+
 /* Removes a section's header and entries. Its comments stay. */
 bool ini_edit_remove(struct ini_text *text, size_t section, struct error *error);
 
 /* Moves a section, with the comments right above it, before another. */
 bool ini_edit_move(struct ini_text *text, size_t section, size_t before, struct error *error);
+
+/* Puts all the sections in a new order, in one pass. `order` has each one's number once. */
+bool ini_edit_arrange(struct ini_text *text, const uint32_t *order, struct error *error);
 
 /* A section's header and entries, without comments. Free it. NULL when out of memory. */
 char *ini_edit_copy(const struct ini_text *text, size_t section);

@@ -85,23 +85,25 @@ int rename_no_replace(int from_folder, const char *from, int to_folder, const ch
     return cause;
 }
 
-static int link_temporary_name(struct atomic_file *file)
+int atomic_file_expose(struct atomic_file *file)
 {
+    if (*file->temporary)
+        return 0;
     char path[32];
     snprintf(path, sizeof(path), "/proc/self/fd/%d", file->fd);
     choose_temporary_name(file);
     return linkat(AT_FDCWD, path, file->folder, file->temporary, AT_SYMLINK_FOLLOW) < 0 ? errno : 0;
 }
 
-int atomic_file_commit(struct atomic_file *file, const char *name, bool replace)
+int atomic_file_commit(struct atomic_file *file, int folder, const char *name, bool replace)
 {
-    int folder = file->folder, cause = fsync(file->fd) == 0 ? 0 : errno;
-    if (!cause && !*file->temporary)
-        cause = link_temporary_name(file);
+    int cause = fsync(file->fd) == 0 ? 0 : errno;
+    if (!cause)
+        cause = atomic_file_expose(file);
     if (!cause && replace)
-        cause = renameat(folder, file->temporary, folder, name) == 0 ? 0 : errno;
+        cause = renameat(file->folder, file->temporary, folder, name) == 0 ? 0 : errno;
     else if (!cause)
-        cause = rename_no_replace(folder, file->temporary, folder, name);
+        cause = rename_no_replace(file->folder, file->temporary, folder, name);
     if (cause)
         return cause;
     *file->temporary = '\0';
@@ -127,7 +129,7 @@ int atomic_write_at(int folder, const char *name, const void *bytes, size_t size
     if (!cause)
         cause = atomic_file_append(&file, bytes, size);
     if (!cause)
-        cause = atomic_file_commit(&file, name, true);
+        cause = atomic_file_commit(&file, folder, name, true);
     atomic_file_finish(&file);
     return cause;
 }

@@ -76,7 +76,8 @@ static bool replace(struct ini_text *text, size_t from, size_t to, const char *w
         return error_set(error, "out of memory");
     memmove(bytes + from + size, bytes + to, text->length - to + 1);
     memcpy(mempcpy(bytes + from, with, strlen(with)), ending, strlen(ending));
-    *text = (struct ini_text){bytes, length};
+    text->bytes = bytes;
+    text->length = length;
     return true;
 }
 
@@ -90,18 +91,12 @@ static bool end_last_line(struct ini_text *text, struct error *error)
 
 size_t ini_edit_count(const struct ini_text *text)
 {
-    return ini_edit_section_at(text, INT32_MAX) + 1;
-}
-
-size_t ini_edit_section_at(const struct ini_text *text, int number)
-{
-    size_t section = INI_NO_SECTION; /* one more wraps round to 0 */
-    for (size_t at = 0; at < text->length && number-- > 0;) {
-        struct ini_line line = ini_line_at(text, at);
-        section += line.kind == LINE_HEADER;
-        at = line.next;
+    size_t count = 0;
+    for (struct ini_line line = {0}; line.next < text->length;) {
+        line = ini_line_at(text, line.next);
+        count += line.kind == LINE_HEADER;
     }
-    return section;
+    return count;
 }
 
 static bool is_header_of(const char *line, size_t length, enum section_kind kind, const char *name)
@@ -325,6 +320,18 @@ bool ini_edit_set_lines(struct ini_text *text, size_t section, const char *key, 
     return good;
 }
 
+bool ini_edit_set_spelled(struct ini_text *text, size_t section, const char *key,
+                          const char *spelled, struct error *error)
+{
+    char head[128];
+    snprintf(head, sizeof(head), "%s = ", key);
+    size_t at;
+    return check_is_one_line(head, error) && check_is_one_line(spelled, error) &&
+           clear_key(text, section, key, &(const char *){NULL}, &at, error) &&
+           replace(text, at, at, spelled, ini_newline(text), error) &&
+           replace(text, at, at, head, "", error);
+}
+
 /* After a section has gone from `at`: takes away the blank lines that set it off. */
 static bool close_gap(struct ini_text *text, size_t at, struct error *error)
 {
@@ -374,6 +381,33 @@ bool ini_edit_move(struct ini_text *text, size_t section, size_t before, struct 
                 close_gap(text, span.start, error) &&
                 ini_edit_insert(text, before - (before > section), lines, error);
     free(lines);
+    return good;
+}
+
+bool ini_edit_arrange(struct ini_text *text, const uint32_t *order, struct error *error)
+{
+    if (!end_last_line(text, error))
+        return false;
+    const char *newline = ini_newline(text);
+    size_t count = ini_edit_count(text), first = ini_span_of(text, 0).start;
+    uint32_t *starts = calloc(count + 1, sizeof(*starts));
+    char *arranged = calloc(text->length + count * strlen(newline) + 1, 1), *to = arranged;
+    bool good = (starts && arranged) || error_set(error, "out of memory");
+    for (size_t i = 0; good && i < count; i++)
+        starts[i] = i ? ini_span_at(text, starts[i - 1]).next : first;
+    bool was_bare = true;
+    for (size_t i = 0; good && i < count; i++) {
+        struct ini_span span = ini_span_at(text, starts[order[i]]);
+        /* A blank line goes between sections, except in a list of mere headers. */
+        bool bare = ini_line_at(text, span.start).next == span.end;
+        if (i > 0 && !(bare && was_bare))
+            to = stpcpy(to, newline);
+        to = mempcpy(to, text->bytes + span.start, span.end - span.start);
+        was_bare = bare;
+    }
+    good = good && replace(text, first, text->length, arranged, "", error);
+    free(arranged);
+    free(starts);
     return good;
 }
 

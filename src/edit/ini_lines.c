@@ -17,6 +17,11 @@ static size_t blank_size(const char *at)
     return 0;
 }
 
+static bool is_header(const struct ini_text *text, const char *content)
+{
+    return *content == '[' || (text->lax_headers && content[strcspn(content, "=:]\r\n")] == ']');
+}
+
 struct ini_line ini_line_at(const struct ini_text *text, size_t start)
 {
     const char *bytes = text->bytes;
@@ -31,10 +36,10 @@ struct ini_line ini_line_at(const struct ini_text *text, size_t start)
     const char *ending = bytes + line.end;
     line.next = line.end + (*ending != '\0') + (ending[0] == '\r' && ending[1] == '\n');
     char first = bytes[line.content];
-    line.kind = line.content == line.end       ? LINE_BLANK
-                : first == ';' || first == '#' ? LINE_COMMENT
-                : first == '['                 ? LINE_HEADER
-                                               : LINE_ENTRY;
+    line.kind = line.content == line.end                ? LINE_BLANK
+                : first == ';' || first == '#'          ? LINE_COMMENT
+                : is_header(text, bytes + line.content) ? LINE_HEADER
+                                                        : LINE_ENTRY;
     return line;
 }
 
@@ -44,14 +49,15 @@ const char *ini_newline(const struct ini_text *text)
     return !ending || *ending == '\n' ? "\n" : ending[1] == '\n' ? "\r\n" : "\r";
 }
 
-struct ini_span ini_span_of(const struct ini_text *text, size_t section)
+/* Counts the sections from the offset `from` on. */
+static struct ini_span find_span(const struct ini_text *text, size_t from, size_t section)
 {
     size_t length = text->length, headers = 0;
     struct ini_span span = {length, length, length, length, length};
     size_t comments = 0; /* where the present run of comments starts; 0 for none or the top */
     size_t end = 0, end_before_comments = 0;
     enum line_kind previous = LINE_COMMENT;
-    for (size_t at = 0; at < length;) {
+    for (size_t at = from; at < length;) {
         struct ini_line line = ini_line_at(text, at);
         at = line.next;
         if (line.kind == LINE_COMMENT && previous != LINE_COMMENT) {
@@ -76,6 +82,18 @@ struct ini_span ini_span_of(const struct ini_text *text, size_t section)
     }
     if (span.header < length)
         span.end = end;
+    return span;
+}
+
+struct ini_span ini_span_of(const struct ini_text *text, size_t section)
+{
+    return find_span(text, 0, section);
+}
+
+struct ini_span ini_span_at(const struct ini_text *text, size_t start)
+{
+    struct ini_span span = find_span(text, start, 0);
+    span.start = start;
     return span;
 }
 

@@ -16,9 +16,6 @@ struct ini_line {
 /* The line that starts at an offset. A byte order mark at the top belongs to no line. */
 struct ini_line ini_line_at(const struct ini_text *text, size_t start);
 
-/* The line ending that the file uses first. */
-const char *ini_newline(const struct ini_text *text);
-
 /* A missing section has all of these at the end of the text. */
 struct ini_span {
     size_t start; /* of the comments right above the header, unless they open the file */
@@ -29,6 +26,9 @@ struct ini_span {
 };
 
 struct ini_span ini_span_of(const struct ini_text *text, size_t section);
+
+/* The section that starts at an offset: the `start` of one span, or the `next` of another. */
+struct ini_span ini_span_at(const struct ini_text *text, size_t start);
 
 /* One line as the daemon reads it. */
 struct parsed_line {

@@ -5,7 +5,7 @@
 #include "edit/slide_path.h"
 #include "util/text.h"
 
-enum operation { SET, UNSET, REMOVE, MOVE, ADD, OPERATIONS };
+enum operation { SET, UNSET, REMOVE, MOVE, ADD, REVERSE, OPERATIONS };
 
 struct reading {
     struct ini *ini;
@@ -35,8 +35,11 @@ static uint64_t hash_section(const struct section *section, const char *except)
 }
 
 /* Where the section that was number `i` is afterwards. */
-static size_t place_after(enum operation operation, size_t i, size_t section, size_t before)
+static size_t place_after(enum operation operation, size_t i, size_t count, size_t section,
+                          size_t before)
 {
+    if (operation == REVERSE)
+        return count - 1 - i;
     if (operation == MOVE && i == section)
         return before - (before > section);
     if (operation == MOVE)
@@ -53,7 +56,8 @@ static void check_sections(const struct ini *old, const struct ini *new, enum op
     for (size_t i = 0; i < old->count; i++) {
         if (operation == REMOVE && i == section)
             continue;
-        const struct section *now = &new->sections[place_after(operation, i, section, before)];
+        const struct section *now =
+            &new->sections[place_after(operation, i, old->count, section, before)];
         const char *key = operation <= UNSET && i == section ? "hold" : NULL;
         REQUIRE(hash_section(&old->sections[i], key) == hash_section(now, key));
         const struct entry *entry = key ? section_entry(now, key) : NULL;
@@ -72,10 +76,24 @@ static void check_comments(const char *old, const char *new)
     }
 }
 
+static bool reverse(struct ini_text *text, struct error *error)
+{
+    size_t count = ini_edit_count(text);
+    uint32_t *order = calloc(count + 1, sizeof(*order));
+    REQUIRE(order);
+    for (size_t i = 0; i < count; i++)
+        order[i] = count - 1 - i;
+    bool good = ini_edit_arrange(text, order, error);
+    free(order);
+    return good;
+}
+
 static bool edit(struct ini_text *text, enum operation operation, size_t section, size_t before,
                  const char *value)
 {
     struct error error;
+    if (operation == REVERSE)
+        return reverse(text, &error);
     if (operation == REMOVE)
         return ini_edit_remove(text, section, &error);
     if (operation == MOVE)

@@ -63,15 +63,15 @@ static void a_file_appears_whole_and_replaces_nothing_unasked(void **state)
     assert_int_equal(atomic_file_open(&file, folder, 0664), 0);
     assert_int_equal(atomic_file_append(&file, "new", 3), 0);
     assert_int_equal(atomic_write("a", "first", 5, 0600), 0);
-    assert_int_equal(atomic_file_commit(&file, "a", false), EEXIST);
-    assert_int_equal(atomic_file_commit(&file, "b", false), 0);
+    assert_int_equal(atomic_file_commit(&file, folder, "a", false), EEXIST);
+    assert_int_equal(atomic_file_commit(&file, folder, "b", false), 0);
     atomic_file_finish(&file);
     assert_int_equal(status_of("a").st_size, 5);
     assert_int_equal(status_of("b").st_size, 3);
     assert_int_equal(status_of("b").st_mode & 0777, 0664);
 
     assert_int_equal(atomic_file_open(&file, folder, 0664), 0);
-    assert_int_equal(atomic_file_commit(&file, "a", false), EEXIST);
+    assert_int_equal(atomic_file_commit(&file, folder, "a", false), EEXIST);
     atomic_file_finish(&file);
     assert_int_equal(entry_count(), 2);
     close(folder);

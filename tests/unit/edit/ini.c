@@ -73,8 +73,9 @@ static void sections_come_and_go(void **state)
     char *copy = ini_edit_copy(given(three), 1);
     assert_string_equal(copy, "[b]\nx = 2\n");
     free(copy);
-    assert_int_equal(ini_edit_section_at(&text, 1), INI_NO_SECTION);
-    assert_int_equal(ini_edit_section_at(&text, 6), 1);
+    expect(ini_edit_arrange(given("; top\n[a]\n\n; about b\n[b]\nx = 2\n[c]"),
+                            (uint32_t[]){2, 0, 1}, &error),
+           "; top\n[c]\n[a]\n\n; about b\n[b]\nx = 2\n");
     ini_text_finish(&text);
 }
 

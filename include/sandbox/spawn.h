@@ -21,6 +21,9 @@ int sandbox_spawn(pid_t *pid, int program, char *const *argv, const int *fds, si
 int sandbox_spawn_urgent(pid_t *pid, int program, char *const *argv, const int *fds,
                          size_t fd_count);
 
+/* As sandbox_spawn(), with these as standard input, output and error. For -1 it gets /dev/null. */
+int sandbox_spawn_with_streams(pid_t *pid, int program, char *const *argv, const int streams[3]);
+
 /* Raises the nice value of a process, or of the caller for 0. */
 void sandbox_lower_priority(pid_t pid);
 

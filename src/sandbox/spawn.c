@@ -51,16 +51,9 @@ void sandbox_lower_priority(pid_t pid)
  * posix_spawn() copies no page tables, so the display loop takes no faults afterwards. The child
  * closes stray descriptors itself: until its exec the caller waits, and a close can hang.
  */
-int sandbox_spawn_urgent(pid_t *pid, int program, char *const *argv, const int *fds,
-                         size_t fd_count)
+static int spawn(pid_t *pid, int program, char *const *argv,
+                 const posix_spawn_file_actions_t *actions)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    int failure = 0;
-    for (size_t i = 0; i < fd_count && !failure; i++)
-        if (fds[i] >= 0)
-            failure = posix_spawn_file_actions_adddup2(&actions, fds[i], fds[i]);
-
     /* In a group of its own, so that Ctrl-C reaches only the parent. */
     posix_spawnattr_t attributes;
     sigset_t none, all;
@@ -74,10 +67,40 @@ int sandbox_spawn_urgent(pid_t *pid, int program, char *const *argv, const int *
 
     char path[32];
     snprintf(path, sizeof(path), "/proc/self/fd/%d", program);
-    if (!failure)
-        failure = posix_spawn(pid, path, &actions, &attributes, argv, environ);
+    int failure = posix_spawn(pid, path, actions, &attributes, argv, environ);
     posix_spawnattr_destroy(&attributes);
+    return failure;
+}
+
+int sandbox_spawn_urgent(pid_t *pid, int program, char *const *argv, const int *fds,
+                         size_t fd_count)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    int failure = 0;
+    for (size_t i = 0; i < fd_count && !failure; i++)
+        if (fds[i] >= 0)
+            failure = posix_spawn_file_actions_adddup2(&actions, fds[i], fds[i]);
+    if (!failure)
+        failure = spawn(pid, program, argv, &actions);
     posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+int sandbox_spawn_with_streams(pid_t *pid, int program, char *const *argv, const int streams[3])
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    int failure = 0;
+    for (int i = 0; i < 3 && !failure; i++)
+        failure = streams[i] >= 0
+                      ? posix_spawn_file_actions_adddup2(&actions, streams[i], i)
+                      : posix_spawn_file_actions_addopen(&actions, i, "/dev/null", O_RDWR, 0);
+    if (!failure)
+        failure = spawn(pid, program, argv, &actions);
+    posix_spawn_file_actions_destroy(&actions);
+    if (!failure)
+        sandbox_lower_priority(*pid);
     return failure;
 }
 

@@ -7,6 +7,7 @@
 #include "glob.h"
 #include "hash_map.h"
 #include "scan/scan.h"
+#include "scan/slide_names.h"
 #include "util/base.h"
 
 /* Grows by doubling. Once an allocation has failed, `scan.out_of_memory` ends the scan. */
@@ -108,11 +109,6 @@ struct file_facts facts_look_up(struct scan *scan, const struct stat *status, ui
 
 /* Sorts the facts that are wanted, and returns how many of them are unread. */
 size_t facts_finish(struct scan *scan);
-
-enum live_photo { LIVE_PHOTO_NO, LIVE_PHOTO_PERHAPS, LIVE_PHOTO_YES };
-
-/* Whether the file is the clip of a Live Photo, as far as its name and its neighbours' tell. */
-enum live_photo live_photo_by_name(const char *path);
 
 /* Lists a `slide` line that names a file, a folder or a glob. */
 void walk_source(struct scan *scan, const char *path, bool was_file);

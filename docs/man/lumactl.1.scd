@@ -67,7 +67,12 @@ system's service, a user must be in group lumad.
 	STATUS.
 
 *screenshot* _FILE_
-	Write what is on the screen as a PNG.
+	Write what is on the screen as a PNG. With *--preview* _PIXELS_ it is a
+	JPEG, with at most that many on its longer side.
+
+*notice* _HEADING_ [_LINE_]...
+	For programs on the socket: put these lines on the built-in fallback
+	screen, for as long as the connection lasts.
 
 *events*, *subscribe*
 	Print events as they happen.

@@ -22,9 +22,11 @@ The commands and their options are those of *lumactl*(1): *next*, *prev*,
 *goto*, *show*, *text*, *clear*, *play*, *cover*, *reveal*, *pause*, *resume*,
 *toggle-pause*, *tap*, *cues*, *cancel*, *power*, *brightness*,
 *release*, *acquire*, *reload*,
-*settings*, *status*, *health*, *stats*, *list*, *screenshot*, *subscribe* and *restrict*.
+*settings*, *status*, *health*, *stats*, *list*, *screenshot*, *notice*,
+*subscribe* and *restrict*.
 
-On the socket, *screenshot* takes no file, and answers with base64 in "png".
+On the socket, *screenshot* takes no file, and answers with base64 in "png", or
+with --preview in "jpeg".
 These options are for programs:
 
 *--verify*
@@ -42,6 +44,9 @@ These options are for programs:
 
 *--lease*
 	With *release*: take the screens back when the connection closes.
+
+*--link* _URL_
+	With *notice*: draw it as a QR code.
 
 # EVENTS
 

@@ -19,8 +19,9 @@ struct dispatcher {
     void (*reload)(void *data);
     void *data;
 
-    struct call *calls;      /* every call that has not ended, the newest first */
-    struct client *borrower; /* of the screens, which come back when it hangs up; or NULL */
+    struct call *calls;       /* every call that has not ended, the newest first */
+    struct client *borrower;  /* of the screens, which come back when it hangs up; or NULL */
+    struct client *announcer; /* of the notice, which ends when it hangs up; or NULL */
 
     struct cues wall_cues;   /* of --at */
     struct cues shared_cues; /* of --after without --display, on `shared_clock` */

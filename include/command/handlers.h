@@ -14,7 +14,7 @@ typedef void command_runner(struct call *call, struct targets targets);
 
 struct handler {
     command_runner *run;
-    argument_reader *read;   /* NULL for a command that takes no argument */
+    argument_reader *read;   /* NULL if there is no argument, or `run` reads it */
     enum change_kind change; /* for a command with TAKES_CHANGE */
 };
 
@@ -33,6 +33,9 @@ command_runner run_tap;
 
 /* run_status.c: those that describe the signs. */
 command_runner run_status, run_health, run_stats;
+
+/* run_notice.c */
+command_runner run_notice;
 
 /* run_settings.c */
 command_runner run_settings;

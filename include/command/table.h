@@ -20,6 +20,8 @@ enum {
     TAKES_LEASE = 1 << 5,
     TAKES_ALERT = 1 << 6,
     TAKES_AFTER = 1 << 7,
+    TAKES_LINK = 1 << 8,
+    TAKES_PREVIEW = 1 << 9,
 
     /* The usual combinations. Test for the single ones above. */
     AS_CUE = TAKES_DISPLAY | TAKES_AT,

@@ -39,4 +39,4 @@ bool screen_locate(const struct screen *screen, enum step_slot slot,
 
 /* As screenshot_start(), of the last frame that was drawn. There must be one. */
 struct screenshot *screen_screenshot(const struct screen *screen, struct blender *blender,
-                                     screenshot_done *done, void *data);
+                                     int preview, screenshot_done *done, void *data);

@@ -78,3 +78,6 @@ bool image_out_of_memory(const struct error *error);
 
 /* Whether such an error says that part of the file is missing, as while it is being copied. */
 bool image_is_incomplete(const struct error *error);
+
+/* Scales the whole of one frame to fill another. */
+bool image_scale(const struct frame *in, const struct frame *out, struct error *error);

@@ -58,6 +58,12 @@ struct host_label {
     char text[160]; /* "lobby (192.168.1.20)", or empty while it is not known */
 };
 
+/* What a client has the built-in fallback scene say. It may hold a secret, such as a setup code. */
+struct notice {
+    char text[1024]; /* lines, of which the first is the heading; empty for no notice */
+    char link[NOTICE_LINK_LIMIT]; /* for a QR code, or empty */
+};
+
 /* ---- Setting up ---- */
 
 /*
@@ -98,6 +104,12 @@ bool player_wants_host(const struct player *player);
 
 /* Sets the host's name and address for the built-in fallback scene. */
 void player_set_host(struct player *player, const struct host_label *host);
+
+/* Sets the notice for the built-in fallback scene. */
+void player_set_notice(struct player *player, const struct notice *notice);
+
+/* Whether any part of the notice may be on the screen. */
+bool player_may_show_notice(const struct player *player);
 
 /* ---- Commands ---- */
 

@@ -6,6 +6,7 @@
 #include "pixel/renderer.h"
 #include "show/change.h"
 #include "show/moment.h"
+#include "show/player.h"
 #include "sign/config_generation.h"
 #include "source/source.h"
 #include "store/play_log.h"
@@ -43,6 +44,8 @@ struct sign_context {
     struct blender *blender;
     usec_t frame_cost; /* of one frame on every screen that is in a transition */
     bool lent;         /* another program has the screens */
+
+    struct notice notice; /* each sign passes it on to its player */
 };
 
 /* The config in force. */
@@ -55,6 +58,13 @@ static inline const struct config *context_config(const struct sign_context *con
 static inline void context_wake(const struct sign_context *context)
 {
     context->listener->wake(context->data);
+}
+
+/* Sets the notice of every sign's built-in fallback scene. */
+static inline void context_set_notice(struct sign_context *context, const struct notice *notice)
+{
+    context->notice = *notice;
+    context_wake(context);
 }
 
 /* Sends an event, which it steals, to the socket's subscribers. */

@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define TEXT_LIMIT 4096 /* bytes, with the terminator */
+#define TEXT_LIMIT 4096       /* bytes, with the terminator */
+#define NOTICE_LINK_LIMIT 256 /* the same */
 
 enum fit { FIT_CONTAIN, FIT_COVER, FIT_STRETCH, FIT_CENTER, FIT_BLUR };
 enum slide_motion { MOTION_NONE, MOTION_PAN_ZOOM, MOTION_ZOOM_IN, MOTION_ZOOM_OUT, MOTION_PAN };
@@ -60,6 +61,9 @@ struct slide_spec {
     char partner[PATH_MAX]; /* a second picture, to the right of `image` or below it; or empty */
     char text[TEXT_LIMIT];
     char caption[TEXT_LIMIT];
+
+    bool notice;                  /* `text` is a notice's lines, and `caption` its footnote */
+    char link[NOTICE_LINK_LIMIT]; /* of a notice: drawn as a QR code */
 };
 
 /* A slide's error starts with this where its partner is at fault, and not its image. */

@@ -145,6 +145,10 @@ static void on_gone(void *data, struct client *client)
         dispatcher->borrower = NULL;
         sign_set_lend(dispatcher->signs, false);
     }
+    if (dispatcher->announcer == client) {
+        dispatcher->announcer = NULL;
+        context_set_notice(&dispatcher->signs->context, &(struct notice){0});
+    }
     struct call *call = dispatcher->calls;
     while (call && call->client != client)
         call = call->next;

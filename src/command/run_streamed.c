@@ -2,6 +2,7 @@
 #include "command/call.h"
 #include "command/handlers.h"
 #include "streamed_reply.h"
+#include "util/value.h"
 
 /* Claims a turn to stream. Without one the call is destroyed, and the server repeats it later. */
 static bool take_turn(struct call *call)
@@ -31,7 +32,9 @@ static void on_screenshot(void *data, const char *base64, size_t length, const c
 {
     struct call *call = data;
     struct stream stream;
-    if (!base64 || !streamed_reply_png(&stream, call->screenshot, base64, length)) {
+    bool jpeg = options_get(&call->request.options, "preview");
+    if (!base64 || !streamed_reply_picture(&stream, call->screenshot, base64, length, jpeg,
+                                           call->shows_notice)) {
         call_end(call, base64 ? "out of memory" : error);
         return;
     }
@@ -44,6 +47,13 @@ static void on_screenshot(void *data, const char *base64, size_t length, const c
 void run_screenshot(struct call *call, struct targets targets)
 {
     const struct sign *sign = targets.at[0];
+    const char *side = options_get(&call->request.options, "preview");
+    int preview = 0;
+    if (side && !value_int(side, 16, 4096, &preview, &call->error)) {
+        error_set(&call->error, "--preview: %s", call->error.text);
+        call_fail(call);
+        return;
+    }
     const struct screen *screen = screen_group_first_drawn(sign->screens);
     if (!screen || sign->context->lent || !sign->powered) {
         call_end(call, "lumad has no picture on the screen; `status` says why");
@@ -52,7 +62,9 @@ void run_screenshot(struct call *call, struct targets targets)
     if (!take_turn(call))
         return;
     call->state = CALL_ENCODING;
-    call->screenshot = screen_screenshot(screen, sign->context->blender, on_screenshot, call);
+    call->shows_notice = player_may_show_notice(sign->player);
+    call->screenshot =
+        screen_screenshot(screen, sign->context->blender, preview, on_screenshot, call);
     if (!call->screenshot)
         call_end(call, "out of memory");
 }

@@ -90,10 +90,12 @@ bool streamed_reply_list(struct stream *stream, const struct player *player, use
     return true;
 }
 
-bool streamed_reply_png(struct stream *stream, struct screenshot *owner, const char *base64,
-                        size_t length)
+bool streamed_reply_picture(struct stream *stream, struct screenshot *owner, const char *base64,
+                            size_t length, bool jpeg, bool shows_notice)
 {
-    struct streamed_reply *reply = create("{\"ok\":true,\"png\":\"", 0, "\"}");
+    struct streamed_reply *reply =
+        create(jpeg ? "{\"ok\":true,\"jpeg\":\"" : "{\"ok\":true,\"png\":\"", 0,
+               shows_notice ? "\",\"notice\":true}" : "\"}");
     if (!reply)
         return false;
     reply->body = base64;

@@ -9,5 +9,5 @@
 bool streamed_reply_list(struct stream *stream, const struct player *player, usec_t wall);
 
 /* Makes the reply to `screenshot`. If it succeeds, it takes over `owner`, which holds `base64`. */
-bool streamed_reply_png(struct stream *stream, struct screenshot *owner, const char *base64,
-                        size_t length);
+bool streamed_reply_picture(struct stream *stream, struct screenshot *owner, const char *base64,
+                            size_t length, bool jpeg, bool shows_notice);

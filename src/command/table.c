@@ -26,6 +26,7 @@ static const struct {
     {"verify", TAKES_CHANGE, OPTION_FLAG},    {"now", TAKES_CHANGE, OPTION_FLAG},
     {"fd", TAKES_FILE, OPTION_FLAG},          {"lease", TAKES_LEASE, OPTION_FLAG},
     {"alert", TAKES_ALERT, OPTION_FLAG},      {"live", TAKES_FILE, OPTION_FLAG},
+    {"link", TAKES_LINK, OPTION_VALUE},       {"preview", TAKES_PREVIEW, OPTION_VALUE},
 };
 
 #define POWER "`power on` and `power off` switch the screen"

@@ -265,12 +265,12 @@ void screen_freeze(struct screen *screen, struct blender *blender)
 }
 
 struct screenshot *screen_screenshot(const struct screen *screen, struct blender *blender,
-                                     screenshot_done *done, void *data)
+                                     int preview, screenshot_done *done, void *data)
 {
     /* The loader's child can draw a blend of assets by itself, which costs the screen no frame. */
     if (screen->layers.overlay_count == 0 && !composition_can_change(&screen->drawn))
         return screenshot_start(screen->sources->loader, &screen->layers.base, &screen->viewport,
-                                done, data);
+                                preview, done, data);
 
     struct layers undimmed = screen->layers;
     undimmed.dim = 0;
@@ -279,7 +279,7 @@ struct screenshot *screen_screenshot(const struct screen *screen, struct blender
         return NULL;
     struct blend still = blend_still(asset_picture(snapshot));
     struct screenshot *screenshot =
-        screenshot_start(screen->sources->loader, &still, &screen->viewport, done, data);
+        screenshot_start(screen->sources->loader, &still, &screen->viewport, preview, done, data);
     asset_unref(snapshot);
     return screenshot;
 }

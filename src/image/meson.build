@@ -1,12 +1,14 @@
 libpng = dependency('libpng')
 
 encode_dep = declare_dependency(
-  link_with: static_library('encode', files('encode.c'), dependencies: [pixel_dep, libpng]),
+  link_with: static_library('encode', files('encode.c', 'encode_jpeg.c'),
+    dependencies: [pixel_dep, libpng, dependency('libjpeg')],
+  ),
   dependencies: pixel_dep,
 )
 
 image_sources = files(
-  'animated.c', 'container.c',
+  'animated.c', 'container.c', 'scale_frame.c',
   'art.c', 'art_land.c', 'art_poster.c', 'backing.c', 'blur.c', 'channel.c', 'color.c', 'format.c',
   'image_input.c', 'module.c', 'orient.c', 'picture.c', 'raw.c', 'scale_kernel.c', 'scaler.c',
   'slide.c', 'decoders/bmp.c', 'decoders/jpeg.c', 'decoders/jpeg_store.c', 'decoders/png.c',
@@ -16,8 +18,12 @@ image_sources = files(
 image_libraries = [libpng, dependency('libjpeg'), dependency('libexif'), dependency('lcms2', version: '>= 2.14')]
 
 pangocairo = dependency('pangocairo', required: get_option('text'), include_type: 'system')
-image_sources += pangocairo.found() ? files('text.c', 'typeset.c', 'overlay_text.c') : files('text_none.c')
+image_sources += pangocairo.found() ? files('text.c', 'notice.c', 'typeset.c', 'overlay_text.c') : files('text_none.c')
 image_libraries += pangocairo
+
+qrencode = dependency('libqrencode', required: get_option('qr'))
+image_sources += files(qrencode.found() ? 'qr.c' : 'qr_none.c')
+image_libraries += qrencode
 
 expat = dependency('expat', required: get_option('xmp'))
 image_sources += files(expat.found() ? 'metadata/xmp.c' : 'metadata/xmp_none.c')

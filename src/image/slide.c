@@ -65,6 +65,8 @@ bool image_draw_slide(const struct slide_spec *spec, int fd, const struct frame 
     /* In a pair a caption lies on its own picture, unless that is too small to hold it. */
     bool on_picture = spec->partner[0] && covered.width > out->size.width / 2 &&
                       covered.height > out->size.height / 2;
+    if (spec->notice)
+        return text_draw_notice(spec, out, error);
     struct frame room = on_picture ? frame_part(out, covered) : *out;
     return !(spec->text[0] || spec->caption[0]) || text_draw(spec, &room, &room, error);
 }

@@ -11,3 +11,6 @@
  */
 bool text_draw(const struct slide_spec *spec, const struct frame *out, const struct frame *behind,
                struct error *error);
+
+/* Draws a spec with `notice` over what `out` holds, which is dark. */
+bool text_draw_notice(const struct slide_spec *spec, const struct frame *out, struct error *error);

@@ -14,6 +14,11 @@ bool text_draw(const struct slide_spec *spec, const struct frame *out, const str
     return spec->art != ART_NONE || (spec->image[0] && !spec->text[0]) || error_set(error, NO_TEXT);
 }
 
+bool text_draw_notice(const struct slide_spec *spec, const struct frame *out, struct error *error)
+{
+    return text_draw(spec, out, out, error);
+}
+
 bool image_draw_character(const char *character, struct plane *out, struct error *error)
 {
     (void)character;

@@ -43,6 +43,7 @@ struct job_request {
     int parent, reply, inputs[INPUT_LIMIT];
     enum job_kind kind;
     struct viewport viewport;
+    int preview;            /* of a screenshot: see screenshot_start() */
     uint64_t known_version; /* the version of a result that the parent still has, or 0 */
     union {
         struct slide_spec slide;

@@ -67,7 +67,7 @@ static int on_refusal(sd_event_source *source, uint64_t now, void *data)
 }
 
 static struct loader_job *start_job(struct screenshot *screenshot, const struct blend *blend,
-                                    const struct viewport *viewport)
+                                    const struct viewport *viewport, int preview)
 {
     static const struct job_handler handler = {check_base64, on_done, drop_inputs};
     const void *pixels[INPUT_LIMIT] = {
@@ -79,6 +79,7 @@ static struct loader_job *start_job(struct screenshot *screenshot, const struct 
     if (!request)
         return NULL;
     request->viewport = *viewport;
+    request->preview = preview;
     request->blend = *blend;
     for (int i = 0; i < INPUT_LIMIT; i++) {
         screenshot->inputs[i] = block_ref(assets_find_block(screenshot->loader, pixels[i]));
@@ -89,15 +90,15 @@ static struct loader_job *start_job(struct screenshot *screenshot, const struct 
 }
 
 struct screenshot *screenshot_start(struct loader *loader, const struct blend *blend,
-                                    const struct viewport *viewport, screenshot_done *done,
-                                    void *data)
+                                    const struct viewport *viewport, int preview,
+                                    screenshot_done *done, void *data)
 {
     struct screenshot *screenshot = malloc(sizeof(*screenshot));
     if (!screenshot)
         return NULL;
     *screenshot = (struct screenshot){.loader = loader, .done = done, .data = data};
     if (++loader->screenshots <= SCREENSHOT_LIMIT)
-        screenshot->job = start_job(screenshot, blend, viewport);
+        screenshot->job = start_job(screenshot, blend, viewport, preview);
     else if ((screenshot->refusal =
                   timer_add(loader->loop, SD_EVENT_PRIORITY_NORMAL, on_refusal, screenshot)))
         timer_set(screenshot->refusal, 0);

@@ -72,6 +72,8 @@ static const struct {
              "  2  CRITICAL  the playlist is not showing, or the daemon is down or frozen\n"
              "  3  UNKNOWN   the check itself failed: bad usage, or no right to the socket"},
     [COMMAND_SCREENSHOT] = {"FILE", "`-` is standard output.", "screenshot now.png"},
+    [COMMAND_NOTICE] = {.text =
+                            "It is for programs that keep their connection, as lumad-web does."},
     [COMMAND_SUBSCRIBE] =
         {.text = "lumactl prints them as they happen. It takes this command as `events` too."},
 };
@@ -85,6 +87,7 @@ static const struct {
     {"now", "", "cut a running transition short, rather than queue"},
     {"after", "DURATION", "later, by the show's clock"},
     {"at", "TIME", "later, by the wall clock"},
+    {"preview", "PIXELS", "a JPEG of this size on its longer side, for the PNG"},
     {"display", "NAME", "on one display of several"},
 };
 
@@ -134,7 +137,7 @@ static void print_all_commands(void)
 static void print_command(const struct command *command)
 {
     const char *arguments = arguments_of(command);
-    bool has_options = command->takes & ~(unsigned)TAKES_LEASE;
+    bool has_options = command->takes & ~(unsigned)(TAKES_LEASE | TAKES_LINK);
     printf("Usage: lumactl %s%s%s%s\n", command->name, *arguments ? " " : "", arguments,
            has_options ? " [OPTION]..." : "");
     printf("%c%s.\n", toupper((unsigned char)command->help[0]), command->help + 1);

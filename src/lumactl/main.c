@@ -45,7 +45,8 @@ static int take_own_options(struct invocation *call, char **argv, const char **w
             call->program = word + 1;
             break;
         } else if (is_screenshot && !call->picture && strncmp(*word, "--", 2) != 0 &&
-                   strcmp(words[*count - 1], "--display") != 0) {
+                   strcmp(words[*count - 1], "--display") != 0 &&
+                   strcmp(words[*count - 1], "--preview") != 0) {
             call->picture = *word;
         } else {
             options &= strcmp(*word, "--") != 0;

@@ -128,7 +128,7 @@ void print_event(json_t *event)
 
 bool save_screenshot(const json_t *reply, const char *path)
 {
-    const json_t *base64 = json_object_get(reply, "png");
+    const json_t *base64 = json_object_get(reply, json_object_get(reply, "jpeg") ? "jpeg" : "png");
     size_t room = json_string_length(base64);
     unsigned char *png = room ? malloc(room) : NULL;
     int length = png ? b64_pton(json_string_value(base64), png, room) : -1;

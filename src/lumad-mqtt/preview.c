@@ -77,7 +77,11 @@ static void on_reply(void *data, struct channel *channel, json_t *reply)
     const char *refusal = json_string_value(json_object_get(reply, "error"));
     struct thumbnail thumbnail;
     struct error error;
-    bool made = png && thumbnail_from_png(&thumbnail, png, &error);
+    /* A notice may hold a code that is meant only for those who stand at the screen. */
+    bool secret = json_is_true(json_object_get(reply, "notice"));
+    if (secret)
+        thumbnail_black(&thumbnail);
+    bool made = secret || (png && thumbnail_from_png(&thumbnail, png, &error));
     if (!png)
         error_set(&error, "%s", refusal ? refusal : "the reply holds none");
     if (made)

@@ -8,5 +8,5 @@ programs += {
     'export.c', 'gallery.c', 'main.c', 'movie.c', 'output.c', 'preview.c', 'recording.c',
     'render.c', 'still.c', with_webp ? 'webp.c' : 'webp_none.c',
   ),
-  'dependencies': [composition_dep, config_dep, encode_dep, libsystemd, dependency('libjpeg'), webp],
+  'dependencies': [composition_dep, config_dep, encode_dep, libsystemd, webp],
 }

@@ -126,3 +126,12 @@ void fallback_words(char *text, const struct deck *deck, usec_t wall, bool has_p
     snprintf(text, TEXT_LIMIT, "%s", valid ? valid : "");
     free(valid);
 }
+
+void fallback_add_notice(struct slide_spec *slide, const struct notice *notice)
+{
+    memcpy(slide->caption, slide->text, sizeof(slide->caption));
+    memset(slide->text, 0, sizeof(slide->text));
+    memcpy(slide->text, notice->text, sizeof(notice->text));
+    memcpy(slide->link, notice->link, sizeof(slide->link));
+    slide->notice = true;
+}

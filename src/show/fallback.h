@@ -10,3 +10,6 @@
  */
 void fallback_words(char *text, const struct deck *deck, usec_t wall, bool has_played,
                     const struct host_label *host);
+
+/* Puts a notice in the place of those words, which become its footnote. */
+void fallback_add_notice(struct slide_spec *slide, const struct notice *notice);

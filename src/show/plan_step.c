@@ -94,6 +94,8 @@ void plan_fallback(struct plan *plan)
         fallback_words(plan->step.slide.text, plan->deck, plan->at.wall,
                        player->has_played || (base->id && base->role != ROLE_FALLBACK),
                        &player->host);
+    if (scene != &last_resort && scene->art == ART_CALM && player->notice.text[0])
+        fallback_add_notice(&plan->step.slide, &player->notice);
     plan->step.version = scene_version(player, scene, 0);
     plan->step.hold = FOREVER;
     plan->step.own_hold = true;

@@ -145,3 +145,18 @@ bool player_wants_host(const struct player *player)
 {
     return !player->has_played && player->display->fallback->art == ART_CALM;
 }
+
+void player_set_notice(struct player *player, const struct notice *notice)
+{
+    if (memcmp(&player->notice, notice, sizeof(*notice)) == 0)
+        return;
+    player->notice = *notice;
+    player->replan = true;
+}
+
+bool player_may_show_notice(const struct player *player)
+{
+    /* A transition may start from a snapshot of any earlier frame. */
+    return player_step(player, STEP_CURRENT)->slide.notice ||
+           (player->notice.text[0] && player_phase(player) != PHASE_STILL);
+}

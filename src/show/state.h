@@ -56,6 +56,7 @@ struct player {
     int fallback_failures; /* since the last reload */
     usec_t fallback_retry; /* the fallback is not planned before this time */
     struct host_label host;
+    struct notice notice;
 };
 
 /* The deck of one of the config's playlists; NULL for NULL. */

@@ -219,6 +219,7 @@ usec_t sign_update(struct sign *sign, struct moment at)
 {
     usec_t retry_due = message_retry_update(&sign->retry, at.now);
     refresh_host(sign, at.now);
+    player_set_notice(sign->player, &sign->context->notice);
     const struct output *output = screen_output(screen_group_first(sign->screens));
     speaker_set_output(sign->speaker, player_display(sign->player)->audio_device,
                        output ? output->connector : NULL);

@@ -1,4 +1,4 @@
-/* The screenshot job: draws a blend again, and sends it as a PNG in base64. */
+/* The screenshot job: draws a blend again, and sends it in base64, as a PNG or a small JPEG. */
 #include <resolv.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,8 +6,11 @@
 
 #include "child.h"
 #include "image/encode.h"
+#include "image/image.h"
 #include "pixel/renderer.h"
 #include "pixel/rotate.h"
+
+#define PREVIEW_QUALITY 80
 
 /* Goes through a copy, since b64_ntop() ends with a NUL that the payload has no room for. */
 static bool send_base64(struct task *task, const uint8_t *bytes, size_t size)
@@ -49,6 +52,23 @@ static bool map_blend(struct task *task, struct blend *blend, struct size size)
     return true;
 }
 
+static bool encode_preview(FILE *file, const struct frame *frame, int longest, struct error *error)
+{
+    struct size size = frame->size;
+    int side = MAX_OF(size.width, size.height);
+    if (side > longest)
+        size = (struct size){MAX_OF(size.width * longest / side, 1),
+                             MAX_OF(size.height * longest / side, 1)};
+    struct frame small;
+    if (!frame_alloc(&small, size))
+        return error_set(error, "out of memory");
+    bool ok = image_scale(frame, &small, error);
+    if (ok)
+        encode_jpeg(file, &small, PREVIEW_QUALITY);
+    frame_free(&small);
+    return ok;
+}
+
 bool run_screenshot(struct task *task)
 {
     const struct viewport *viewport = &task->request->viewport;
@@ -72,13 +92,15 @@ bool run_screenshot(struct task *task)
         frame_free(&panel);
     }
 
-    char *png = NULL;
+    char *bytes = NULL;
     size_t length = 0;
-    FILE *file = open_memstream(&png, &length);
-    if (file && !encode_frame(file, &upright, false, error))
+    FILE *file = open_memstream(&bytes, &length);
+    int preview = task->request->preview;
+    if (file && !(preview ? encode_preview(file, &upright, preview, error)
+                          : encode_frame(file, &upright, false, error)))
         return false;
     if (!file || fclose(file) != 0)
         return error_set(error, "out of memory");
     frame_free(&upright);
-    return send_base64(task, (const uint8_t *)png, length);
+    return send_base64(task, (const uint8_t *)bytes, length);
 }

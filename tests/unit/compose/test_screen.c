@@ -193,8 +193,8 @@ static void assert_screenshot_is_presented_frame(void)
 {
     struct shot shot = {0};
     uint32_t presented[HEIGHT][WIDTH];
-    struct screenshot *screenshot =
-        screen_screenshot(screen_group_first_drawn(rig.group), rig.blender, on_screenshot, &shot);
+    struct screenshot *screenshot = screen_screenshot(screen_group_first_drawn(rig.group),
+                                                      rig.blender, 0, on_screenshot, &shot);
     rig_run(PERIOD);
     memcpy(presented, OUTPUT->screen, sizeof(presented));
     rig_run(200 * MSEC); /* the sources move on before the child has drawn */

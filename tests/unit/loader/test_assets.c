@@ -315,7 +315,8 @@ static void a_screenshot_is_the_screen_upright(void **state)
         blender_draw(blender, &blend, &surface);
 
         struct shot shot = {0};
-        struct screenshot *taken = screenshot_start(fix.loader, &blend, &viewport, on_shot, &shot);
+        struct screenshot *taken =
+            screenshot_start(fix.loader, &blend, &viewport, 0, on_shot, &shot);
         asset_unref(slide);
         asset_unref(mask);
         asset_unref(snapshot);
@@ -338,8 +339,9 @@ static void screenshots_are_limited(void **state)
     struct screenshot *started[SCREENSHOT_LIMIT];
     struct shot cancelled = {0}, refused = {0};
     for (size_t i = 0; i < COUNT_OF(started); i++)
-        started[i] = screenshot_start(fix.loader, &blend, &viewport, on_shot, &cancelled);
-    struct screenshot *extra = screenshot_start(fix.loader, &blend, &viewport, on_shot, &refused);
+        started[i] = screenshot_start(fix.loader, &blend, &viewport, 0, on_shot, &cancelled);
+    struct screenshot *extra =
+        screenshot_start(fix.loader, &blend, &viewport, 0, on_shot, &refused);
     assert_false(refused.done);
     for (size_t i = 0; i < COUNT_OF(started); i++)
         screenshot_destroy(started[i]);

@@ -146,7 +146,7 @@ static void results_are_checked(void **state)
     bool done = false;
     struct viewport viewport = viewport_plain(tiny);
     struct screenshot *shot =
-        screenshot_start(fix.loader, &(struct blend){0}, &viewport, on_shot, &done);
+        screenshot_start(fix.loader, &(struct blend){0}, &viewport, 0, on_shot, &done);
     RUN_UNTIL(done);
     screenshot_destroy(shot);
     for (enum order order = ORDER_NAME; order <= ORDER_SHUFFLE; order++) {

@@ -15,6 +15,7 @@ PASSWORD = "correct horse"
 
 
 class Reply:
+
     def __init__(self, response):
         self.status = response.status
         self.headers = response.headers
@@ -48,7 +49,8 @@ class Events:
         while time.monotonic() < end:
             event = self.read()
             assert event, "the stream has ended"
-            if event["event"] == name and all(event.get(key) == value for key, value in fields.items()):
+            if event["event"] == name and all(
+                    event.get(key) == value for key, value in fields.items()):
                 return event
         raise AssertionError(f"no {name} event with {fields}")
 
@@ -69,8 +71,9 @@ class Web:
         self.build = build
         self.password = password
         self.env = {**os.environ, **(env or {})}
-        self.command = [*wrapper, build / "lumad-web", "--data", self.data, "--slides", slides,
-                        "--socket", getattr(sign, "socket", sign), *args]
+        self.command = [
+            *wrapper, build / "lumad-web", "--data", self.data, "--slides", slides, "--socket",
+            getattr(sign, "socket", sign), *args]
         self.streams = []
         self.token = self.admin("--new-token", "tests").stdout.strip()
         if password:
@@ -94,7 +97,8 @@ class Web:
         assert line.startswith("Address: "), self.log
         self.url = line.split()[1]
         self.port = int(self.url.rpartition(":")[2])
-        self.code = self.process.stdout.readline().partition(": ")[2].strip() if needs_setup else None
+        self.code = self.process.stdout.readline().partition(
+            ": ")[2].strip() if needs_setup else None
 
     @property
     def log(self):
@@ -104,7 +108,8 @@ class Web:
         options = {"timeout": PATIENCE, "source_address": (source, 0)}
         if not tls:
             return http.client.HTTPConnection("127.0.0.1", self.port, **options)
-        context = tls if tls is not True else ssl.create_default_context(cafile=self.data / "certificate.pem")
+        context = tls if tls is not True else ssl.create_default_context(cafile=self.data /
+                                                                         "certificate.pem")
         return http.client.HTTPSConnection("127.0.0.1", self.port, context=context, **options)
 
     def send(self, method, path, body=None, headers=None, token=True, **options):

@@ -141,6 +141,7 @@ static bool serve(const struct options *options, union address *address, struct 
     }
     server_stop();
     subscription_stop();
+    welcome_stop();
     certificate_finish(&certificate);
     sd_event_source_unref(tick);
     sd_event_unref(loop);

@@ -20,8 +20,9 @@
 #define SHORTEST_PAUSE SECOND
 /* The pause is also this many times what the last screenshot took: most of a core stays free. */
 #define PAUSE_FACTOR 4
-/* After a screenshot during which the sign missed a frame. */
-#define PAUSE_AFTER_MISS (10 * SECOND)
+#define LONGEST_PAUSE (10 * SECOND)
+/* A small picture that has cost the sign a frame serves for this long, or until the next slide. */
+#define COSTLY_LIFE (60 * SECOND)
 /* How long the end of a transition is waited for. */
 #define TRANSITION_TIMEOUT (3 * SECOND)
 #define SCREENSHOT_TIMEOUT (60 * SECOND)
@@ -30,8 +31,8 @@
 /* What the daemon says of the screen at one moment. */
 struct screen_facts {
     uint64_t version; /* it differs whenever the picture may */
-    json_int_t misses;
-    bool in_transition;
+    json_int_t misses, transitions;
+    bool is_showing, in_transition;
 };
 
 struct picture {
@@ -39,8 +40,9 @@ struct picture {
     bool exists;
     int fd;
     char display[64];
-    uint64_t version;
+    struct screen_facts facts;
     usec_t taken; /* when it was asked for */
+    bool costly;  /* the sign missed a frame meanwhile */
 };
 
 /* Held while a request is served, so that those behind it find its picture. */
@@ -73,9 +75,11 @@ static bool read_facts(struct http_request *request, const char *display,
         /* A daemon that has been restarted counts its frames anew, and so may reach the same
          * number. */
         uint64_t frames = hash_mix(subscription_serial(), number_of(stats, "frames"));
-        *facts = (struct screen_facts){hash_bytes(frames, state, strlen(state)),
-                                       number_of(stats, "missed") + number_of(stats, "dropped"),
-                                       strcmp(state, "transition") == 0};
+        *facts =
+            (struct screen_facts){hash_bytes(frames, state, strlen(state)),
+                                  number_of(stats, "missed") + number_of(stats, "dropped"),
+                                  number_of(stats, "transitions"), strcmp(state, "showing") == 0,
+                                  strcmp(state, "transition") == 0};
     }
     json_decref(status);
     json_decref(stats);
@@ -171,17 +175,23 @@ static bool take(struct http_request *request, struct picture *picture, const ch
     }
     if (picture->exists)
         close(picture->fd);
-    *picture = (struct picture){picture->width, true, fd, "", before->version, start};
-    snprintf(picture->display, sizeof(picture->display), "%s", display);
-
     struct screen_facts after;
-    bool missed = read_facts(request, display, &after) && after.misses > before->misses;
-    next_allowed = end + CLAMP_TO(PAUSE_FACTOR * (end - start),
-                                  missed ? PAUSE_AFTER_MISS : SHORTEST_PAUSE, PAUSE_AFTER_MISS);
+    bool costly = read_facts(request, display, &after) && after.misses > before->misses;
+    *picture = (struct picture){picture->width, true, fd, "", *before, start, costly};
+    snprintf(picture->display, sizeof(picture->display), "%s", display);
+    next_allowed = end + CLAMP_TO(PAUSE_FACTOR * (end - start), SHORTEST_PAUSE, LONGEST_PAUSE);
     return true;
 }
 
-/* Sees to it that the picture is no older than `asked`. Returns false if it has replied. */
+static bool is_good_enough(const struct picture *picture, const struct screen_facts *now)
+{
+    return now->version == picture->facts.version ||
+           (picture->width && picture->costly && now->is_showing &&
+            now->transitions == picture->facts.transitions &&
+            clock_now() < picture->taken + COSTLY_LIFE);
+}
+
+/* Brings the picture up to the time `asked`. Returns false if it has replied. */
 static bool refresh(struct http_request *request, struct picture *picture, const char *display,
                     usec_t asked)
 {
@@ -192,7 +202,7 @@ static bool refresh(struct http_request *request, struct picture *picture, const
         struct screen_facts facts;
         if (!read_facts(request, display, &facts))
             return false;
-        if (usable && facts.version == picture->version)
+        if (usable && is_good_enough(picture, &facts))
             return true;
         usec_t now = clock_now();
         if (now >= next_allowed && (!facts.in_transition || now > since + TRANSITION_TIMEOUT))
@@ -217,7 +227,7 @@ void screenshot_get(struct http_request *request)
     if (refresh(request, picture, display ? display : "", asked)) {
         char tag[24];
         snprintf(tag, sizeof(tag), "\"%016" PRIx64 "\"",
-                 hash_mix(picture->version, picture->taken));
+                 hash_mix(picture->facts.version, picture->taken));
         if (!http_reply_unchanged(request, tag)) {
             http_reply_file(request, width ? "image/jpeg" : "image/png",
                             fcntl(picture->fd, F_DUPFD_CLOEXEC, 0));

@@ -6,7 +6,7 @@
 
 #include "client/connection.h"
 #include "credentials.h"
-#include "paths.h"
+#include "daemon.h"
 #include "util/log.h"
 
 #define CODE_DIGITS 12
@@ -18,6 +18,10 @@ struct url {
 static union address listening;
 static bool browser_warns;
 static char code[CODE_DIGITS + 1];
+
+/* The daemon shows the notice for as long as this connection lasts. */
+static struct connection connection;
+static json_t *sent; /* the last request on it; NULL while there is no connection */
 
 /* Returns false if there is no network. The URL is then this machine's own. */
 static bool find_url(struct url *url, bool *secure)
@@ -51,8 +55,70 @@ void welcome_start(const union address *bound, bool self_made_certificate)
     fflush(stdout);
 }
 
+/* The request for the notice, as things are now. */
+static json_t *compose_notice(void)
+{
+    struct url url;
+    bool secure;
+    if (!find_url(&url, &secure))
+        return json_pack("[sss]", "notice", "This sign has no network",
+                         "Plug in a network cable, or check its Wi-Fi settings. This screen will "
+                         "then say how to set it up from a phone.");
+    json_t *words = json_pack(
+        "[sosoo]", "notice", json_sprintf("--link=%s/#code=%s", url.text, code), "Set up this sign",
+        json_sprintf("%s | %s",
+                     secure ? "Scan with a phone on this network, or open"
+                            : "In a browser on this machine, open",
+                     url.text),
+        json_sprintf("Your one-time code | %.4s %.4s %.4s", code, code + 4, code + 8));
+    if (secure && browser_warns)
+        json_array_append_new(
+            words, json_string("The browser will warn once that the connection is not private. "
+                               "Choose Advanced or Show Details, and go on."));
+    return words;
+}
+
+void welcome_stop(void)
+{
+    if (sent)
+        connection_close(&connection);
+    json_decref(sent);
+    sent = NULL;
+}
+
+/* Reads the daemon's replies. Returns false if it has gone, or has refused. */
+static bool is_accepted(void)
+{
+    static struct log_once logged;
+    struct error error;
+    bool ok = connection_receive(&connection, &error);
+    const char *line;
+    size_t length;
+    while (ok && (line = connection_take_line(&connection, &length))) {
+        json_t *reply = json_loadb(line, length, 0, NULL);
+        const char *refusal = json_string_value(json_object_get(reply, "error"));
+        if (refusal)
+            log_once(&logged, LEVEL_WARNING, "the code is not on the screen: %s", refusal);
+        ok = !refusal;
+        json_decref(reply);
+    }
+    return ok;
+}
+
 void welcome_update(void)
 {
+    json_t *wanted = credentials_need_setup() ? compose_notice() : NULL;
+    if (sent && (!wanted || !is_accepted()))
+        welcome_stop();
+    struct error error;
+    if (!wanted || json_equal(wanted, sent) || (!sent && !daemon_connect(&connection, &error))) {
+        json_decref(wanted);
+        return;
+    }
+    json_decref(sent);
+    sent = wanted;
+    if (!connection_send(&connection, sent, -1))
+        welcome_stop();
 }
 
 bool welcome_is_code(const char *typed)

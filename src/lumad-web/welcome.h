@@ -13,5 +13,8 @@ void welcome_start(const union address *bound, bool self_made_certificate);
 /* Keeps the notice up to date: with the address, the daemon's restarts and the password. */
 void welcome_update(void);
 
+/* Takes the notice down. */
+void welcome_stop(void);
+
 /* Whether this is the code. Spaces and dashes do not count. Any thread may ask. */
 bool welcome_is_code(const char *typed);

@@ -1,13 +1,128 @@
 """lumad-web for scripts: commands, events, screenshots and metrics."""
-from signs import GREEN
+import io
+import re
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy
+from PIL import Image
+
+from signs import BLUE, GREEN, RED, color_of, solid
+from webs import Web
 
 
-def test_a_command_changes_the_screen(web, sign):
-    events = web.events()
-    assert web.post("/api/command", "next --wait").json == {"ok": True}
-    assert sign.color() == GREEN
-    assert events.wait("transition-end")["scene"].endswith("2.png")
-    assert web.get("/api/screenshot").body[:4] == b"\x89PNG"
-    assert b"lumad_up 1" in web.get("/metrics", tls=True).body
-    assert web.post("/api/command", "status", token=False, headers={"Cookie": web.login()}).json["index"] == 2
-    assert web.post("/api/command", "status", token=False).status == 401
+def pixels_of(reply, kind):
+    assert reply.headers["Content-Type"] == f"image/{kind.lower()}", reply
+    return numpy.asarray(Image.open(io.BytesIO(reply.body), formats=[kind]).convert("RGB"))
+
+
+def metrics_of(web):
+    text = web.get("/metrics").body.decode()
+    samples = dict(line.rsplit(" ", 1) for line in text.splitlines() if not line.startswith("#"))
+    assert {name.partition("{")[0] for name in samples} == set(re.findall(r"# TYPE (\w+) ", text))
+    return {name: float(value) for name, value in samples.items()}
+
+
+def test_a_command_changes_the_screen_and_every_stream_hears_of_it(web, sign):
+    streams = [web.events(tls=tls) for tls in (False, True)]
+    assert web.post("/api/command", "next --wait\r\n").json == {"ok": True}
+    assert color_of(sign.frames()[-1][1]) == GREEN
+    for stream in streams:
+        assert stream.wait("transition-end")["scene"].endswith("2.png")
+    assert web.post("/api/command", '[\n "goto", 3,\n "--wait"\n]', tls=True).json["ok"]
+    assert color_of(sign.frames()[-1][1]) == BLUE
+    assert web.post("/api/command", "list").json == sign.do("list")
+    assert web.post("/api/command", "goto 9").json == sign.ask("goto", 9)
+
+
+def test_a_command_is_one_restricted_request(web, sign, tmp_path):
+    secret = solid(tmp_path / "secret.png", BLUE)
+    for command in f"show {secret}", "release", "screenshot", "settings", f"next --mask {secret}":
+        assert not web.post("/api/command", command).json["ok"], command
+    for command in ("status\npause", "text a\rpause", '["status"]\n["pause"]', "status\0\npause",
+                    "", "subscribe", "frobnicate"):
+        assert web.post("/api/command", command).status == 400, command
+    assert web.get("/api/command?pause").status == 405
+    assert sign.color() == RED
+    assert web.post("/api/command", ["text", "one\npause", "--wait"]).json["ok"]
+    assert (sign.status()["text"], sign.status()["paused"]) == ("one\npause", False)
+
+
+def test_screenshots_are_shared_until_the_screen_changes(start, slides):
+    noise = numpy.random.default_rng(1).integers(0, 256, (450, 800, 3), numpy.uint8)
+    Image.fromarray(noise).save(slides / "1.png")
+    sign = start(slides, "--hold", "forever", "--transition", "cut", mode="800x450@60")
+    with Web(sign, slides) as web:
+        web.events()
+        assert (pixels_of(web.get("/api/screenshot"), "PNG") == noise).all()
+        with ThreadPoolExecutor(20) as pool:
+            replies = list(pool.map(web.get, ["/api/screenshot?width=700"] * 20))
+        tag, = {reply.headers["ETag"] for reply in replies}
+        assert pixels_of(replies[0], "JPEG").shape == (360, 640, 3)
+        again = {"headers": {"If-None-Match": tag}}
+        assert web.get("/api/screenshot?width=700", **again).status == 304
+        sign.do("next", "--wait")
+        assert abs(
+            pixels_of(web.get("/api/screenshot?width=700", **again), "JPEG") -
+            numpy.array(GREEN)).max() < 4
+        sign.do("power", "off")
+        assert web.get("/api/screenshot?width=700").status == 409
+        assert [web.get(f"/api/screenshot?{query}").status
+                for query in ("width=x", "display=x")] == [400, 400]
+    assert sign.ctl("power", "on").returncode == 0
+    sign.wait_status(lambda status: status["state"] == "showing")
+    assert Image.open(io.BytesIO(sign.ctl("screenshot", "--preview", "80",
+                                          "-").stdout)).size == (80, 45)
+
+
+def test_metrics(start, slides):
+    displays = "".join(f"[display {name}]\nbackend = headless\nmode = 96x54@60\n"
+                       for name in ("left", "right"))
+    sign = start(
+        ini=f"{displays}[playlist main]\nslide = slides\nhold = forever\ntransition = cut\n")
+    with Web(sign, slides) as web:
+        sign.do("next", "--wait", "--display", "right")
+        sign.do("pause", "--display", "left")
+        metrics = metrics_of(web)
+        assert (metrics["lumad_up"], metrics["lumad_health"], metrics["lumad_problems"]) == (1, 0,
+                                                                                             0)
+        for name in "left", "right":
+            label, stats = f'{{display="{name}"}}', sign.do("stats", "--display", name)
+            assert metrics["lumad_transitions_total" + label] == stats["transitions"]
+            assert metrics["lumad_paused" + label] == (name == "left")
+            assert metrics[f'lumad_state{{display="{name}",state="showing"}}'] == 1
+        (slides / "3.png").write_text("no picture")
+        sign.ask("goto", "3.png", "--wait", "--display", "right")
+        sign.wait_status(lambda status: status["health"] == "warning")
+        assert metrics_of(web)["lumad_health"] == 1
+
+
+def test_it_outlives_a_daemon_that_is_absent_frozen_or_restarted(start, slides, tmp_path):
+    with Web(tmp_path / "socket", slides) as web:
+        events = web.events(connected=False)
+        for reply in web.post("/api/command", "next"), web.get("/api/screenshot"):
+            assert (reply.status,
+                    reply.json) == (503,
+                                    {"ok": False, "error": "lumad is not running", "daemon": False})
+        assert (metrics_of(web)["lumad_up"], metrics_of(web)["lumad_health"]) == (0, 2)
+
+        sign = start(slides, "--hold", "forever", socket_path=tmp_path / "socket")
+        events.wait("daemon", connected=True)
+        sign.process.send_signal(signal.SIGSTOP)
+        stuck = web.send("POST", "/api/command", "pause")
+        assert web.get("/api/session").json["signed_in"]
+        assert b"does not answer" in stuck.getresponse().read()
+        stuck.close()
+        assert "does not answer" in events.wait("daemon", connected=False)["error"]
+        sign.process.send_signal(signal.SIGCONT)
+        events.wait("daemon", connected=True)
+        assert not sign.status()["paused"]
+
+        sign.stop()
+        events.wait("daemon", connected=False)
+        sign = start(slides, "--hold", "forever", socket_path=tmp_path / "socket")
+        events.wait("daemon", connected=True)
+        waiting = web.send("POST", "/api/command", "next --after 1h --wait")
+        assert web.post("/api/command", "pause").json["ok"] and events.wait("paused")
+        web.stop()
+        waiting.close()

@@ -3,7 +3,7 @@
 
 #include "pixel/blend.h"
 
-#define OVERLAY_LIMIT 16
+#define OVERLAY_LIMIT 17
 
 /* An overlay's frame is placed in steps of which this many make a pixel. */
 #define OVERLAY_SUBPIXELS 64

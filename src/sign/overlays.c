@@ -6,7 +6,7 @@
 #include "show/schedule.h"
 #include "sign/sign.h"
 
-_Static_assert(OVERLAYS_PER_DISPLAY <= OVERLAY_LIMIT, "a frame has a layer for each");
+_Static_assert(OVERLAYS_PER_DISPLAY < OVERLAY_LIMIT, "a layer for each, and one for a highlight");
 
 const char *const overlay_mode_words[] = {"auto", "on", "off", NULL};
 

@@ -5,7 +5,7 @@ import numpy
 import pytest
 from PIL import Image
 
-from clips import encode
+from clips import H264, encode
 from pdfs import fill, pdf
 from signs import BLUE, BUILD, GREEN, RED, WHITE, color_of, solid, until
 
@@ -51,7 +51,8 @@ def pictures(tmp_path_factory):
     exif = Image.Exif()
     exif[0x0112] = 6
     Image.fromarray(numpy.rot90(painted(1200, 1600))).save(folder / "turned.jpg", exif=exif)
-    encode(folder / "clip.mp4", [painted(240, 160)] * 2)
+    # Its pixels are twice as wide as they are high.
+    encode(folder / "clip.mp4", [painted(120, 160)] * 2, options=(*H264, "-vf", "setsar=2"))
     (folder / "drawing.svg").write_text(
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40.5 20">'
         '<rect width="40.5" height="20" fill="gray"/>'
@@ -131,7 +132,7 @@ tap-top = none
 """ + "".join([
     button("open", "menu", "0, 0, 25%, 50%", "show page --hold forever --transition slow"),
     button("mark", "menu, page", "50%, 50%, 25%, 25%"),
-    button("back", "page", "0, 0, 25%, 100%", "show menu --hold forever"),
+    button("back", "page", "0, 0, 24, 54", "show menu --hold forever"),
     button("file", "page", "75%, 0, 25%, 25%", "show private.png --hold forever"),
     button("cut-in", "menu", "75%, 0, 25%, 25%", "show page --now --transition slow"),
     button("all", None, "60%, 60%, 40%, 40%"),

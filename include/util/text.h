@@ -29,6 +29,9 @@ bool nearest_suggest(const struct nearest *nearest, struct error *error);
 /* `path` as seen from `folder`, or from the working directory if that is NULL. Free it. */
 char *path_absolute(const char *folder, const char *path);
 
+/* All of a path up to and with its last slash. Free it. */
+char *path_folder(const char *path);
+
 /* A glob that matches only this text. Free it. */
 char *text_escape_glob(const char *text);
 

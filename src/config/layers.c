@@ -14,15 +14,9 @@ struct merge {
     bool out_of_memory;
 };
 
-/* The folder of an absolute path, with its last slash. Free it. */
-static char *folder_of(const char *path)
-{
-    return strndup(path, (size_t)(basename(path) - path));
-}
-
 static char *web_path_beside(const char *file)
 {
-    char *path = path_absolute(NULL, file), *folder = path ? folder_of(path) : NULL;
+    char *path = path_absolute(NULL, file), *folder = path ? path_folder(path) : NULL;
     char *beside = folder ? path_absolute(folder, WEB_INI_NAME) : NULL;
     free(folder);
     free(path);
@@ -57,7 +51,7 @@ struct ini_layers *layers_try(const struct ini_layers *base, const char *text,
     }
     layers->fixed = base->fixed;
     if ((layers->web_path = strdup(base->web_path)) &&
-        (layers->trial_folder = folder_of(base->web_path)) &&
+        (layers->trial_folder = path_folder(base->web_path)) &&
         (layers->web = ini_load(NULL, false, report)) &&
         ini_add_text(layers->web, layers->trial_text,
                      (struct origin){.file = layers->web_path, .folder = layers->trial_folder},
@@ -82,7 +76,8 @@ void layers_destroy(struct ini_layers *layers)
 
 bool web_may_have(enum section_kind kind)
 {
-    return kind_merges(kind) || kind == SECTION_SCHEDULE || kind == SECTION_TRANSITION;
+    return kind_merges(kind) || kind == SECTION_SCHEDULE || kind == SECTION_OVERLAY ||
+           kind == SECTION_TRANSITION;
 }
 
 bool web_section_adds_to(const struct section *web, const struct section *to)

@@ -6,10 +6,11 @@
 #include "synonyms.h"
 #include "transition_keys.h"
 
-static const struct key_table *const tables[SECTION_COMPANION][3] = {
+static const struct key_table *const tables[SECTION_COMPANION][2] = {
     [SECTION_DISPLAY] = {&display_table},
     [SECTION_PLAYLIST] = {&playlist_table, &look_table},
     [SECTION_SCHEDULE] = {&action_table, &calendar_table},
+    [SECTION_OVERLAY] = {&overlay_table, &calendar_table},
     [SECTION_TRANSITION] = {&transition_table},
 };
 

@@ -105,6 +105,11 @@ char *path_absolute(const char *folder, const char *path)
     return whole;
 }
 
+char *path_folder(const char *path)
+{
+    return strndup(path, (size_t)(basename(path) - path));
+}
+
 char *text_escape_glob(const char *text)
 {
     char *escaped = calloc(strlen(text) + 1, 2);

@@ -18,6 +18,9 @@ web_sources = files(
   'peers.c', 'private_file.c', 'routes.c', 'screenshot.c', 'secret.c', 'server.c',
   'subscription.c', 'throttle.c', 'welcome.c',
 )
+web_sources += files(
+  'settings/draft.c', 'settings/edits.c', 'settings/handlers.c', 'settings/spell.c',
+)
 
 web_page = prefix / get_option('datadir') / 'lumad/web'
 install_subdir('page',
@@ -35,7 +38,7 @@ programs += {
   'name': 'lumad-web',
   'sources': web_sources,
   'dependencies': [
-    client_dep, json_dep, request_dep, resolv, web_libraries,
+    client_dep, edit_dep, json_dep, request_dep, resolv, web_libraries,
     declare_dependency(compile_args: '-DLUMAD_WEB_PAGE="@0@"'.format(web_page)),
   ],
 }

@@ -8,6 +8,7 @@
 #include "metrics.h"
 #include "page.h"
 #include "screenshot.h"
+#include "settings.h"
 
 static const struct route routes[] = {
     {"GET", "/api/session", .handle = login_get_session, .is_public = true},
@@ -24,6 +25,9 @@ static const struct route routes[] = {
     {"GET", "/api/events", .handle = events_get},
     {"GET", "/api/screenshot", .handle = screenshot_get},
     {"GET", "/metrics", .handle = metrics_get},
+
+    {"GET", "/api/settings", .handle = settings_get},
+    {"POST", "/api/settings", .handle = settings_post, .body = BODY_JSON},
 };
 
 /* For whatever else is asked for outside /api. */

@@ -1,0 +1,17 @@
+/* The sign's settings, which the page keeps in lumad-web.ini. The files are in settings/. */
+#pragma once
+
+#include "http.h"
+
+/* GET and POST /api/settings. */
+void settings_get(struct http_request *request);
+void settings_post(struct http_request *request);
+
+/*
+ * Makes the settings follow a folder, mask or logo that has moved within the slide folder. With
+ * NULL for `to` it is gone, and so are the sections that need it. A failure is logged.
+ */
+void settings_follow_move(const char *from, const char *to);
+
+/* The value of a calendar key, `hold` or a yes/no key in its one spelling; any other as it is. */
+json_t *settings_spell(const char *key, const char *value);

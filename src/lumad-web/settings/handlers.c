@@ -1,0 +1,86 @@
+/* /api/settings: the daemon's account of its settings in the page's form, and edits of them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "../daemon.h"
+#include "../settings.h"
+#include "edits.h"
+#include "util/json.h"
+#include "util/log.h"
+
+#define EDIT_LIMIT 100
+
+/* A key's values as one text, a line each, with paths from the slide folder. */
+static json_t *join_values(const json_t *reply, const char *key, const json_t *values)
+{
+    json_t *joined = NULL, *value;
+    size_t index;
+    json_array_foreach (values, index, value) {
+        char *path = edit_relative_path(reply, key, json_string_value(value));
+        json_t *line = path ? json_text(path) : settings_spell(key, json_string_value(value));
+        json_t *longer = joined && line ? json_sprintf("%s\n%s", json_string_value(joined),
+                                                       json_string_value(line))
+                                        : json_incref(line);
+        json_decref(joined);
+        json_decref(line);
+        free(path);
+        joined = longer;
+    }
+    return joined;
+}
+
+/* Sends the daemon's reply to `settings` on. It changes that. */
+static void reply_with_settings(struct http_request *request, json_t *reply)
+{
+    size_t index;
+    const char *name;
+    json_t *sections = json_object_get(reply, "sections"), *section, *key;
+    json_array_foreach (sections, index, section) {
+        json_object_foreach (json_object_get(section, "keys"), name, key) {
+            json_object_set_new(key, "value",
+                                join_values(reply, name, json_object_get(key, "values")));
+            json_object_del(key, "values");
+        }
+    }
+    const char *problem = settings_file_problem(reply);
+    http_reply_ok(request,
+                  json_pack("{sbss*sOsO}", "writable", !problem, "reason", problem, "playlist",
+                            json_object_get(reply, "playlist"), "sections", sections));
+}
+
+void settings_get(struct http_request *request)
+{
+    json_t *reply = daemon_ask_for(request, DAEMON_UNRESTRICTED, json_pack("[s]", "settings"));
+    if (reply)
+        reply_with_settings(request, reply);
+    json_decref(reply);
+}
+
+void settings_post(struct http_request *request)
+{
+    json_t *edits = json_object_get(request->json, "edits");
+    size_t count = json_array_size(edits);
+    if (!count || count > EDIT_LIMIT) {
+        http_fail(request, MHD_HTTP_BAD_REQUEST, "`edits` is a list of 1 to %d edits.", EDIT_LIMIT);
+        return;
+    }
+    struct draft draft;
+    bool ok = draft_begin(&draft);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = edit_apply(&draft, json_array_get(edits, i));
+    if (ok && draft_save(&draft))
+        reply_with_settings(request, draft.after);
+    else
+        http_fail(request, draft.status, "%s", draft.error.text);
+    draft_finish(&draft);
+}
+
+void settings_follow_move(const char *from, const char *to)
+{
+    struct draft draft;
+    bool ok = draft_begin(&draft) && edit_follow_move(&draft, from, to) &&
+              (strcmp(draft.text.bytes, draft.original.bytes) == 0 || draft_save(&draft));
+    if (!ok && draft.status != MHD_HTTP_FORBIDDEN)
+        log_warning("%s: the settings do not follow it: %s", from, draft.error.text);
+    draft_finish(&draft);
+}

@@ -17,10 +17,12 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import heif_grid  # noqa: E402
+import photos  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build/fuzz"
-SHORT_RUNS = {"values": 20000, "config": 3000, "request": 20000, "picture": 30000, "edit": 20000}
+SHORT_RUNS = {"values": 20000, "config": 3000, "request": 20000, "picture": 30000,
+              "metadata": 20000, "edit": 20000}
 
 
 def picture_seeds() -> list[bytes]:
@@ -33,7 +35,20 @@ def picture_seeds() -> list[bytes]:
             b"II*\0\x08\0\0\0\1\0\x12\xc6\1\0\4\0\0\0\1\4\0\0\xff\xd8\xff\xc0\0\x11\x08"]
 
 
+def metadata_seeds() -> list[bytes]:
+    tags = {photos.DESCRIPTION: b"caf\xe9", photos.TAKEN: "2019:05:12 14:03:00",
+            photos.WINDOWS_TITLE: b"a\0b\0c\0"}
+    xmp = photos.xmp("words", "2019-05", german="Worte")
+    return [photos.jpeg(tags, iptc=photos.iptc(b"words", b"20190512")), photos.jpeg(xmp=xmp),
+            photos.png(tags, [("Description", "words")]), photos.exif({photos.XMP: xmp}, "<"),
+            photos.encode("WEBP", exif=photos.exif(tags)), photos.iphone_index("2019", "words"),
+            heif_grid.grid((9, 5), 8, [(heif_grid.box(b"hvcC"), b"tile")], exif=photos.exif(tags)),
+            b"\x1a\x45\xdf\xa3\x44\x61\x88\1\2\3\4\5\6\7\0"]
+
+
 def seeds(target: str) -> list[bytes]:
+    if target == "metadata":
+        return metadata_seeds()
     if target == "picture":
         return picture_seeds()
     if target == "edit":

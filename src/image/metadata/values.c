@@ -82,8 +82,8 @@ static bool is_boilerplate(const char *text)
         "samsung csc", "samsung camera pictures", "<samsung *>", "<kenox *>", "<digimax *>",
         "<vluu *>", "exif_jpeg*", "jpeg image", "my beautiful picture", "camera", "default",
         "untitled", "null", "screenshot", "lead technologies inc.*", "created with gimp",
-        "created with the gimp", "created by *photoshop*", "processed with vsco*", "oplus_*",
-        "optimized by jpegmini*", "this video is about *",
+        "created with the gimp", "created by *photoshop*", "file written by adobe*",
+        "processed with vsco*", "oplus_*", "optimized by jpegmini*", "this video is about *",
         /* Huawei's names for its modes */
         "dav", "sdr", "mde", "cof", "rbt", "hdr", "bty", "ptr", "nor", "oznor*", "edf", "fbt",
         "rhdr", "smart", "rpt", "btr", "btf",

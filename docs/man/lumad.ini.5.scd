@@ -20,7 +20,7 @@ and _@docdir@/configuration.md_ explains them.
 # SECTIONS
 
 \[daemon]
-	*include*, *socket*, *simd*, *threads*, *decoder*, *state-file*, *play-log*
+	*include*, *socket*, *simd*, *threads*, *decoder*, *state-file*, *cache-file*, *play-log*
 
 \[display], [display _NAME_]
 	*backend*, *device*, *connector*, *mode*, *rotate*, *rgb-range*, *cec*,
@@ -30,7 +30,7 @@ and _@docdir@/configuration.md_ explains them.
 
 \[playlist _NAME_]
 	*slide* (a folder, file, glob or scene; repeat it), *exclude* (a glob; repeat
-	it), *order*, *shuffle*, *sync*, and the look keys.
+	it), *order*, *shuffle*, *pair*, *sync*, and the look keys.
 
 \[scene _NAME_]
 	One slide: *image*, *text*, the look keys and the calendar keys.

@@ -21,7 +21,7 @@ struct daemon_config {
     enum simd simd;
     int threads; /* 0 for auto */
     enum decoder_choice decoder;
-    char *state_file, *play_log;
+    char *state_file, *cache_file, *play_log;
 };
 
 struct scene {

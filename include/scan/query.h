@@ -18,6 +18,7 @@ struct scan_query {
     enum order order;
     uint32_t sources, images, excludes, transitions;
     bool lengths;   /* as in the rules */
+    unsigned asks;  /* scan_asks() of the rules */
     uint32_t facts; /* how many records of known facts come with it */
     bool has_trusted_ini;
     uint64_t trusted_ini; /* the `ini_version` that counts as whole: see loader/ini_trust.h */
@@ -34,3 +35,6 @@ struct scan_line {
  * memory. */
 struct scan_line *scan_query_pack(struct scan_query *query, const struct slide_source *sources,
                                   size_t count, const struct listing_rules *rules, size_t *size);
+
+/* What these rules need to know of every file: ASK_DATE and ASK_SHAPE, or 0. */
+unsigned scan_asks(const struct listing_rules *rules);

@@ -8,7 +8,7 @@
 #include "spec/calendar.h"
 #include "spec/playback.h"
 
-enum order { ORDER_NAME, ORDER_NEWEST, ORDER_SHUFFLE };
+enum order { ORDER_NAME, ORDER_NEWEST, ORDER_SHUFFLE, ORDER_TAKEN };
 
 /* One `slide` line. */
 struct slide_source {
@@ -20,6 +20,7 @@ struct slide_source {
 struct listing_rules {
     enum order order;
     bool lengths;    /* measure each clip, for listing_clip() */
+    bool pair;       /* find each picture's shape, for listing_aspect() */
     char **excludes; /* globs */
     size_t exclude_count;
     /*
@@ -67,11 +68,22 @@ struct listing_note {
     uint32_t is_warning;
 };
 
+/* An aspect is a width over a height, times ASPECT_SQUARE. */
+#define ASPECT_SQUARE 1024
+#define ASPECT_UNREAD UINT16_MAX
+
+static inline uint16_t aspect_of(int width, int height)
+{
+    int64_t aspect = height > 0 ? (int64_t)width * ASPECT_SQUARE / height : 0;
+    return aspect < ASPECT_UNREAD ? (uint16_t)aspect : ASPECT_UNREAD - 1;
+}
+
 /* What is known of an entry from its file's content and from slides.ini. It may be all zero. */
 struct listing_detail {
-    usec_t length; /* of a clip; 0 unless the rules ask for lengths and the file could be read */
-    uint32_t kind; /* an enum clip_kind; CLIP_NONE where the length is 0 */
-    uint32_t page; /* of a PDF that is listed page by page, from 1; else 0 */
+    usec_t length;   /* of a clip; 0 unless the rules ask for lengths and the file could be read */
+    uint32_t kind;   /* an enum clip_kind; CLIP_NONE where the length is 0 */
+    uint32_t page;   /* of a PDF that is listed page by page, from 1; else 0 */
+    uint16_t aspect; /* of a still picture, upright; 0 unless the rules ask for pairs */
     uint32_t settings; /* 1 + an index into the listing's, or 0 */
 };
 
@@ -84,7 +96,8 @@ struct source_problem {
  * A PDF has an entry for each page, whose name ends as in spec/page.h. So has a scene that shows a
  * whole PDF.
  *
- * Sorted by age for ORDER_NEWEST; else line by line, and naturally by name within each.
+ * Sorted by age for ORDER_NEWEST and ORDER_TAKEN; else line by line, and naturally by name within
+ * each.
  */
 struct listing {
     const struct listing_entry *entries;
@@ -124,6 +137,11 @@ static inline struct clip_info listing_clip(const struct listing *listing, size_
     if (!listing->details)
         return (struct clip_info){CLIP_NONE, 0};
     return (struct clip_info){listing->details[index].kind, listing->details[index].length};
+}
+
+static inline unsigned listing_aspect(const struct listing *listing, size_t index)
+{
+    return listing->details ? listing->details[index].aspect : 0;
 }
 
 /* The page of a PDF that an entry is, from 1; 0 for any other entry. */

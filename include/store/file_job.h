@@ -1,7 +1,7 @@
 /*
- * The daemon's own files (the state, the play log, the ini files in a reload) are read and written
- * by a child: lumad itself, started anew for each job. A thread would not do. One that hangs on a
- * dead mount cannot be ended, and keeps its process from exiting.
+ * The daemon's own files (the state, the cache, the play log, the ini files in a reload) are read
+ * and written by a child: lumad itself, started anew for each job. A thread would not do. One that
+ * hangs on a dead mount cannot be ended, and keeps its process from exiting.
  */
 #pragma once
 
@@ -23,6 +23,8 @@ enum file_verb {
     FILE_COPY,        /* fills it from `fd`, or else from the file that `extra` names */
     FILE_APPEND,      /* adds `text`, whole or not at all */
     FILE_READ_INI,    /* gives a config snapshot; with any `extra`, the file is optional */
+    FILE_READ_CACHE,  /* gives its content; FILE_ABSENT if it or its folder does not exist */
+    FILE_WRITE_CACHE, /* replaces it with `text`, and makes the folders on the way to it */
 };
 
 /* The state file's name, then this, then a picture's name make that picture's path. */
@@ -33,6 +35,7 @@ struct file_request {
     const char *path;
     const char *text, *extra; /* either may be NULL */
     int fd;                   /* from descriptor_wrap(), or -1 */
+    size_t size;              /* of a `text` that is no string; else 0 */
 };
 
 enum file_result { FILE_DONE, FILE_FAILED, FILE_ABSENT };

@@ -77,6 +77,8 @@ static const struct key keys[] = {
      WORDS("auto", "software", "hardware")},
     {"state-file", &key_state_file, AT(state_file), NULL,
      .help = "resume from here after a restart"},
+    {"cache-file", &key_state_file, AT(cache_file), NULL,
+     .help = "keep the dates and shapes of photos here"},
     {"play-log", &key_path, AT(play_log), NULL, .help = "append a JSON line for each slide shown"},
 };
 
@@ -91,6 +93,24 @@ static void resolve_state_file(char **path)
         *path = NULL;
     } else if (!*path && folders && *folders == '/' &&
                asprintf(path, "%.*s/state", (int)strcspn(folders, ":"), folders) < 0) {
+        *path = NULL;
+    }
+}
+
+/* By default it is in the service's cache folder, or else in the user's. */
+static void resolve_cache_file(char **path)
+{
+    static const char *const places[][2] = {{"CACHE_DIRECTORY", "photos"},
+                                            {"XDG_CACHE_HOME", "lumad/photos"},
+                                            {"HOME", ".cache/lumad/photos"}};
+    for (size_t i = 0; !*path && i < COUNT_OF(places); i++) {
+        const char *folder = getenv(places[i][0]);
+        if (folder && *folder == '/' &&
+            asprintf(path, "%.*s/%s", (int)strcspn(folder, ":"), folder, places[i][1]) < 0)
+            *path = NULL;
+    }
+    if (*path && !**path) {
+        free(*path);
         *path = NULL;
     }
 }
@@ -120,5 +140,6 @@ bool daemon_build(struct build *build)
     warn_of_companions(config);
     build_override(build, &binding, 1);
     resolve_state_file(&config->daemon.state_file);
+    resolve_cache_file(&config->daemon.cache_file);
     return config->daemon.socket || (config->daemon.socket = socket_default_path());
 }

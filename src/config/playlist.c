@@ -132,9 +132,11 @@ static const struct key keys[] = {
     {"exclude", &key_exclude, offsetof(struct playlist, rules), NULL,
      .help = "files and folders to leave out; may be repeated"},
     {"order", &key_word, offsetof(struct playlist, rules.order), "name", "the order of the slides",
-     WORDS("name", "newest", "shuffle")},
+     WORDS("name", "newest", "shuffle", "taken")},
     {"shuffle", &key_shuffle, offsetof(struct playlist, rules.order), NULL,
      .help = "short for order = shuffle"},
+    {"pair", &key_bool, offsetof(struct playlist, rules.pair), "no",
+     .help = "two pictures that would each leave half the screen bare share it"},
     {"sync", &key_bool, offsetof(struct playlist, sync), "no",
      .help = "the position follows the wall clock"},
 };

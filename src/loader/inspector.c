@@ -27,11 +27,13 @@ struct inspector {
     struct block *scan; /* where the paths lie */
     struct file_facts *table;
     size_t count;
-    size_t next;   /* no record before this one is unread */
-    bool has_news; /* which no scan has been given */
+    size_t next;         /* no record before this one is unread */
+    bool has_news;       /* which no scan has been given */
+    unsigned asks;       /* the part of ASK_PHOTO that is asked of all the files */
+    size_t learnt, told; /* files since it was last idle, and how many at the last `finished` */
 
     /* Either a job reads the files of the tickets, or a decoder measures that of the first. */
-    struct ticket tickets[BATCH_LIMIT];
+    struct ticket tickets[PHOTO_BATCH];
     size_t ticket_count;
     size_t singles; /* jobs that take one file each, to find the one that failed a batch */
     struct loader_job *job;
@@ -62,7 +64,10 @@ static void set_state(struct inspector *inspector, struct file_facts *facts, enu
 {
     facts->state = state;
     facts->unmeasured = false;
+    facts->date = MAX_OF(facts->date, TAKEN_UNKNOWN);
     inspector->has_news = true;
+    inspector->learnt++;
+    inspector->loader->photos_read += inspector->asks && state == FACTS_READ;
     if (state != FACTS_FAILED || timer_is_set(inspector->retry))
         return;
     timer_set(inspector->retry, SECOND << inspector->doublings);
@@ -79,6 +84,9 @@ static void take_inspection(struct inspector *inspector, struct file_facts *fact
         return;
     }
     facts->pages = MIN_OF(found->pages, PAGE_LIMIT);
+    facts->taken = found->taken;
+    facts->date = found->date;
+    facts->aspect = found->aspect;
     facts->live_photo = found->live_photo != 0;
     facts->unmeasured = found->is_clip && facts->asks & ASK_LENGTH;
     if (facts->unmeasured)
@@ -110,18 +118,28 @@ static void on_job_done(void *data, const struct job_reply *reply, struct block 
     }
 }
 
-/* Takes the facts from another playlist, or from the config before a reload, if that has them. */
+static bool take_known(struct inspector *inspector, struct file_facts *facts,
+                       const struct file_facts *table, size_t count)
+{
+    const struct file_facts *known = facts_find(table, count, facts->key);
+    if (!known || known->version != facts->version || known->state != FACTS_READ)
+        return false;
+    copy_facts(facts, known);
+    inspector->has_news = true;
+    inspector->learnt++;
+    return true;
+}
+
+/* Takes the facts from an earlier run, another playlist, or the config before a reload. */
 static bool borrow(struct inspector *inspector, struct file_facts *facts)
 {
+    const struct loader *loader = inspector->loader;
+    if (take_known(inspector, facts, loader->saved.table, loader->saved.count))
+        return true;
     const struct inspector *other;
-    foreach (other, &inspector->loader->inspectors) {
-        const struct file_facts *known = find(other, (struct ticket){facts->key, facts->version});
-        if (known && known->state == FACTS_READ) {
-            copy_facts(facts, known);
-            inspector->has_news = true;
+    foreach (other, &loader->inspectors)
+        if (other != inspector && take_known(inspector, facts, other->table, other->count))
             return true;
-        }
-    }
     return false;
 }
 
@@ -134,8 +152,9 @@ static bool needs_reading(struct inspector *inspector, struct file_facts *facts)
 static bool start_job(struct inspector *inspector)
 {
     static const struct job_handler handler = {.done = on_job_done};
-    const char *paths[BATCH_LIMIT] = {""};
-    size_t limit = inspector->singles ? 1 : BATCH_LIMIT, count = 0, bytes = 0;
+    const char *paths[PHOTO_BATCH] = {""};
+    size_t limit = inspector->singles ? 1 : inspector->asks ? PHOTO_BATCH : BATCH_LIMIT;
+    size_t count = 0, bytes = 0;
     inspector->singles -= inspector->singles > 0;
     for (size_t i = inspector->next; i < inspector->count && count < limit; i++) {
         struct file_facts *facts = &inspector->table[i];
@@ -150,6 +169,7 @@ static bool start_job(struct inspector *inspector)
     if (!request)
         return false;
     request->paths = count;
+    request->asks = inspector->asks;
     char *end = (char *)(request + 1);
     for (size_t i = 0; i < count; i++)
         end = stpcpy(end, paths[i]) + 1;
@@ -207,22 +227,36 @@ static void finish_measuring(struct inspector *inspector)
     set_state(inspector, facts, FACTS_READ);
 }
 
+/* Each report costs a scan, so the next one waits until four times as many files are known. */
+static void report_progress(struct inspector *inspector)
+{
+    if (!inspector->asks || inspector->learnt < MAX_OF(4 * inspector->told, PHOTO_BATCH))
+        return;
+    inspector->told = inspector->learnt;
+    inspector->finished(inspector->data);
+}
+
 static int on_step(sd_event_source *source, uint64_t now, void *data)
 {
     (void)source, (void)now;
     struct inspector *inspector = data;
     if (inspector->clip)
         finish_measuring(inspector);
-    if (inspector->job || inspector->clip)
+    if (inspector->job || inspector->clip || (inspector->asks && inspector->loader->saved.pending))
         return 0;
+    /* All that can be had without reading is there for the first report. */
+    for (size_t i = 0; inspector->next == 0 && i < inspector->count; i++)
+        needs_reading(inspector, &inspector->table[i]);
     for (; inspector->next < inspector->count; inspector->next++) {
         struct file_facts *facts = &inspector->table[inspector->next];
         if (!needs_reading(inspector, facts))
             continue;
         if (!(facts->unmeasured ? start_measuring(inspector, facts) : start_job(inspector)))
             timer_set(inspector->step, SECOND);
+        report_progress(inspector);
         return 0;
     }
+    inspector->learnt = inspector->told = 0;
     if (!timer_is_set(inspector->retry))
         inspector->doublings = 0;
     if (inspector->has_news)
@@ -264,6 +298,7 @@ bool inspector_update(struct inspector *inspector, struct block *scan)
     inspector->scan = block_ref(scan);
     inspector->table = table;
     inspector->count = count;
+    inspector->asks = count ? table[0].asks & ASK_PHOTO : 0;
     inspector->next = 0;
     timer_set(inspector->step, 0);
     return true;
@@ -304,4 +339,37 @@ void inspector_destroy(struct inspector *inspector)
     block_unref(inspector->scan);
     free(inspector->table);
     free(inspector);
+}
+
+void loader_set_saved_facts(struct loader *loader, struct saved_facts saved)
+{
+    loader->saved = saved;
+    struct inspector *inspector;
+    foreach (inspector, &loader->inspectors) {
+        inspector->next = 0;
+        timer_set(inspector->step, 0);
+    }
+}
+
+uint64_t loader_photos_read(const struct loader *loader)
+{
+    return loader->photos_read;
+}
+
+bool loader_is_inspecting(const struct loader *loader)
+{
+    const struct inspector *inspector;
+    foreach (inspector, &loader->inspectors)
+        if (inspector->learnt && inspector->next < inspector->count)
+            return true;
+    return false;
+}
+
+void loader_for_each_facts(const struct loader *loader,
+                           void (*visit)(void *data, const struct file_facts *table, size_t count),
+                           void *data)
+{
+    const struct inspector *inspector;
+    foreach (inspector, &loader->inspectors)
+        visit(data, inspector->table, inspector->count);
 }

@@ -9,7 +9,13 @@
 
 struct inspector;
 
-/* `finished` is called when something has been learnt and no file is left to read. */
+/* Photos for one child. Only their headers are read, which takes less than to start it. */
+#define PHOTO_BATCH 256
+
+/*
+ * `finished` is called when something has been learnt and no file is left to read. Among many
+ * photos it is also called on the way: after the first batch, and then ever more rarely.
+ */
 struct inspector *inspector_create(struct loader *loader, void (*finished)(void *data), void *data);
 
 /* Accepts NULL. */

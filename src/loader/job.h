@@ -5,6 +5,7 @@
 
 #include "block.h"
 #include "loader/loader.h"
+#include "loader/saved_facts.h"
 #include "protocol.h"
 
 /* Under a name that clang-format knows for a loop. */
@@ -24,6 +25,8 @@ struct loader {
     void *settled_data;
     int screenshots;
     TAILQ_HEAD(, inspector) inspectors;
+    struct saved_facts saved;
+    uint64_t photos_read;
 };
 
 struct job_handler {

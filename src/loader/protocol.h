@@ -45,6 +45,7 @@ struct job_request {
     struct viewport viewport;
     int preview;            /* of a screenshot: see screenshot_start() */
     uint64_t known_version; /* the version of a result that the parent still has, or 0 */
+    unsigned asks;          /* of an inspection: which of ASK_DATE and ASK_SHAPE */
     union {
         struct slide_spec slide;
         struct mask_spec mask;
@@ -118,6 +119,8 @@ enum verdict {
 
 /* The payload of an inspection has one for each path. */
 struct inspection {
+    int64_t taken;
     uint32_t pages;
-    uint8_t verdict, is_clip, live_photo;
+    uint16_t aspect;
+    uint8_t date, verdict, is_clip, live_photo;
 };

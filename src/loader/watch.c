@@ -5,6 +5,7 @@
  *
  * A scan may ask for files to be read, as to count a PDF's pages. The inspector does that, and
  * another scan follows. The first one's listing is a guess, and is held back for a while.
+ * Where many photos are still to be read, it is held back only until some of them have been.
  */
 #include "loader/watch.h"
 
@@ -184,13 +185,15 @@ static bool waits_for_facts(struct watch *watch, struct block *block)
         timer_set(watch->rescan, SECOND);
         return true;
     }
-    if (!scan_view(block->payload).header->unread) {
+    const struct scan_header *header = scan_view(block->payload).header;
+    if (!header->unread) {
         watch->guesses = 0;
         return false;
     }
     if (watch->guesses++ == 0)
         watch->guess_at = clock_now() + GUESS_DELAY;
-    if (clock_now() >= watch->guess_at)
+    bool is_long = watch->query.asks && header->unread > PHOTO_BATCH;
+    if (clock_now() >= watch->guess_at || (is_long && header->unread < header->facts))
         return false;
     timer_set_at(watch->rescan, watch->guess_at);
     return true;

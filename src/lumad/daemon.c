@@ -12,6 +12,7 @@
 #include "command/state_restore.h"
 #include "control/listener.h"
 #include "reload.h"
+#include "store/photo_cache.h"
 #include "util/log.h"
 #include "util/timer.h"
 
@@ -28,6 +29,7 @@ struct daemon {
     struct media *media;
     struct state_file *state_file;
     struct play_log *play_log;
+    struct photo_cache *photo_cache;
     struct listener listener;
     struct server *server; /* NULL without a socket */
     struct sign_set signs;
@@ -51,6 +53,8 @@ static int on_update(sd_event_source *source, void *data)
     state_note_countdown(&daemon->dispatcher);
     next = sooner(next, state_file_update(daemon->state_file, at.now));
     next = sooner(next, sign_set_update_play_log(&daemon->signs, at.now));
+    const struct config *config = sign_set_config(&daemon->signs);
+    next = sooner(next, photo_cache_update(daemon->photo_cache, config, at.now));
     next = sooner(next, health_update(&daemon->health, at));
     if (daemon->self_test)
         next = sooner(next, self_test_update(daemon->self_test, &daemon->dispatcher, at.now));
@@ -196,7 +200,7 @@ static bool open_socket(struct daemon *daemon, const char *path, struct error *e
     return daemon->server;
 }
 
-/* Creates the loader, the media, the two stores and the set of signs, which has no config yet. */
+/* Creates the loader, the media, the stores and the set of signs, which has no config yet. */
 static bool create_parts(struct daemon *daemon, bool once, struct error *error)
 {
     static const struct state_file_listener state_listener = {on_collect, on_restore, wake};
@@ -206,6 +210,7 @@ static bool create_parts(struct daemon *daemon, bool once, struct error *error)
     daemon->media = media_create(daemon->loop, wake, daemon);
     daemon->play_log = play_log_create(daemon->loop, wake, daemon);
     daemon->state_file = state_file_create(daemon->loop, &state_listener, daemon);
+    daemon->photo_cache = photo_cache_create(daemon->loop, daemon->loader, wake, daemon);
     struct sign_context context = {
         .listener = &sign_listener,
         .data = daemon,
@@ -216,7 +221,7 @@ static bool create_parts(struct daemon *daemon, bool once, struct error *error)
         .once = once,
     };
     return daemon->loader && daemon->media && daemon->play_log && daemon->state_file &&
-           sign_set_init(&daemon->signs, &context);
+           daemon->photo_cache && sign_set_init(&daemon->signs, &context);
 }
 
 /* Creates everything, and puts the first config to work. Owns the config. */
@@ -283,6 +288,7 @@ static int run(struct daemon *daemon)
     for (size_t i = 0; i < daemon->signs.count; i++)
         play_track_finish(&daemon->signs.at[i]->play_track);
     play_log_stop(daemon->play_log);
+    photo_cache_flush(daemon->photo_cache);
     return result != 0;
 }
 
@@ -296,6 +302,7 @@ static void finish(struct daemon *daemon)
     sign_set_finish(&daemon->signs);
     dispatcher_finish(&daemon->dispatcher);
     state_file_destroy(daemon->state_file);
+    photo_cache_destroy(daemon->photo_cache);
     play_log_destroy(daemon->play_log);
     media_destroy(daemon->media);
     loader_destroy(daemon->loader);

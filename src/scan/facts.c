@@ -28,14 +28,14 @@ static bool needs_reading(const char *path, unsigned asks)
                                            ".ts", ".mts", ".m2ts", ".mpg", ".mpeg"};
     const char *ending = strrchr(path, '.');
     if (is_among(ending, stills, COUNT_OF(stills)))
-        return false;
+        return asks & ASK_PHOTO;
     return asks || !is_among(ending, may_move, COUNT_OF(may_move));
 }
 
 struct file_facts facts_look_up(struct scan *scan, const struct stat *status, uint64_t version,
                                 unsigned asks)
 {
-    asks |= scan->lengths ? ASK_LENGTH : 0;
+    asks |= scan->asks | (scan->lengths ? ASK_LENGTH : 0);
     if (!S_ISREG(status->st_mode) || !needs_reading(scan->path, asks))
         return (struct file_facts){0};
 
@@ -55,6 +55,8 @@ struct file_facts facts_look_up(struct scan *scan, const struct stat *status, ui
     /* Until its pages have been counted, a PDF plays the first. */
     if (facts.state != FACTS_READ && !facts.pages && name_is_pdf(scan->path))
         facts.pages = 1;
+    if (asks & ASK_SHAPE && facts.date == TAKEN_UNREAD)
+        facts.aspect = ASPECT_UNREAD;
     return facts;
 }
 

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scan/facts.h"
+
 struct packer {
     struct scan_line *lines; /* NULL while it only measures */
     size_t count, size;
@@ -52,10 +54,16 @@ struct scan_line *scan_query_pack(struct scan_query *query, const struct slide_s
                                  .images = rules->image_count,
                                  .excludes = rules->exclude_count,
                                  .transitions = rules->transition_count,
+                                 .asks = scan_asks(rules),
                                  .lengths = rules->lengths};
     *size = pack(NULL, sources, count, rules);
     struct scan_line *lines = malloc(*size + 1);
     if (lines)
         pack(lines, sources, count, rules);
     return lines;
+}
+
+unsigned scan_asks(const struct listing_rules *rules)
+{
+    return (rules->order == ORDER_TAKEN ? ASK_DATE : 0) | (rules->pair ? ASK_SHAPE : 0);
 }

@@ -126,6 +126,8 @@ static uint64_t listing_version(const struct scan *scan)
     for (size_t i = 0; i < scan->found.count; i++) {
         const struct listing_entry *entry = &found[i].entry;
         version = hash_mix(hash_mix(hash_mix(version, entry->id), entry->version), entry->stand_in);
+        if (found[i].detail.aspect)
+            version = hash_mix(version, found[i].detail.aspect);
         if (found[i].detail.length)
             version = hash_mix(hash_mix(version, found[i].detail.length), found[i].detail.kind);
         if (found[i].detail.settings)
@@ -138,7 +140,8 @@ static bool has_details(const struct scan *scan)
 {
     const struct found *found = scan->found.items;
     for (size_t i = 0; i < scan->found.count; i++)
-        if (found[i].detail.page || found[i].detail.length || found[i].detail.settings)
+        if (found[i].detail.page || found[i].detail.aspect || found[i].detail.length ||
+            found[i].detail.settings)
             return true;
     return false;
 }
@@ -211,6 +214,7 @@ uint64_t scan_run(const struct scan_query *query, const struct scan_line *lines,
     struct scan scan = {.inotify = context->inotify,
                         .known = context->facts,
                         .known_count = query->facts,
+                        .asks = query->asks,
                         .lengths = query->lengths};
     rules_load(&scan, query, lines);
     const struct scan_line *names = lines + query->sources + query->images + query->excludes;
@@ -231,6 +235,8 @@ uint64_t scan_run(const struct scan_query *query, const struct scan_line *lines,
     inotify_finish(&scan);
     if (query->order == ORDER_NEWEST && scan.found.count > 1)
         qsort(scan.found.items, scan.found.count, sizeof(struct found), compare_newest);
+    if (query->order == ORDER_TAKEN)
+        taken_sort(&scan);
     if (query->order != ORDER_NAME && query->order != ORDER_SHUFFLE)
         settings_gather_runs(&scan);
     if (context->previous) {

@@ -36,6 +36,7 @@ struct scan {
     const struct file_facts *known;
     size_t known_count;
     bool lengths;
+    unsigned asks; /* as in the query */
     size_t folders;
     int sleeps;
     usec_t rescan;
@@ -102,13 +103,19 @@ void rules_add_file(struct scan *scan, const struct stat *status, struct found f
 
 /*
  * What is known of the file at `scan.path`, which is also noted as wanted. All zero for a file
- * whose name says enough. ASK_LENGTH is added to `asks` where the query wants it.
+ * whose name says enough. What the query wants of every file is added to `asks`.
  */
 struct file_facts facts_look_up(struct scan *scan, const struct stat *status, uint64_t version,
                                 unsigned asks);
 
 /* Sorts the facts that are wanted, and returns how many of them are unread. */
 size_t facts_finish(struct scan *scan);
+
+/* The time by which a file is sorted: when it was taken if the query asks that, else `modified`. */
+usec_t taken_time(const struct scan *scan, const struct file_facts *facts, usec_t modified);
+
+/* Sorts the entries by that time, oldest first. */
+void taken_sort(struct scan *scan);
 
 /* Lists a `slide` line that names a file, a folder or a glob. */
 void walk_source(struct scan *scan, const char *path, bool was_file);

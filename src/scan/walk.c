@@ -246,8 +246,10 @@ static struct pages pages_to_list(const struct scan *scan, const struct file_fac
 /* The entry for one page of a file, or with page 0 for the file itself. */
 static struct found with_details(struct found file, const struct file_facts *facts, uint32_t page)
 {
-    file.detail = (struct listing_detail){
-        .length = MIN_OF(facts->length, SCAN_LENGTH_LIMIT), .kind = facts->kind, .page = page};
+    file.detail = (struct listing_detail){.length = MIN_OF(facts->length, SCAN_LENGTH_LIMIT),
+                                          .kind = facts->kind,
+                                          .page = page,
+                                          .aspect = facts->aspect};
     if (page)
         file.entry.id = hash_mix(~file.entry.id, page);
     return file;
@@ -269,7 +271,8 @@ static void walk_file(struct scan *scan, struct stat *status)
     if (live && facts.live_photo)
         return;
 
-    struct found file = scan_entry(scan, below, version, microseconds(status->st_mtim));
+    struct found file =
+        scan_entry(scan, below, version, taken_time(scan, &facts, microseconds(status->st_mtim)));
     struct pages pages = pages_to_list(scan, &facts);
     for (uint32_t page = pages.first; page <= pages.last && within_limits(scan, 1); page++) {
         if (page && rules_exclude_page(scan, page))
@@ -407,7 +410,8 @@ static void walk_scene_image(struct scan *scan, const char *name, struct stat *s
 {
     uint64_t version = settled_version(scan, status);
     struct file_facts facts = facts_look_up(scan, status, version, 0);
-    struct found scene = scan_entry(scan, name, version, microseconds(status->st_mtim));
+    struct found scene =
+        scan_entry(scan, name, version, taken_time(scan, &facts, microseconds(status->st_mtim)));
     if (scan->only_page || !facts.pages) {
         scan_add(scan, with_details(scene, &facts, 0), name);
         return;

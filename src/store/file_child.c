@@ -125,6 +125,21 @@ static enum file_result write_state(const char *path, const char *kept, pid_t pa
     return FILE_DONE;
 }
 
+/* Does FILE_WRITE_CACHE. A device, such as /dev/null, must never be replaced. */
+static enum file_result write_cache(const char *path, pid_t parent)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return fail("not a regular file");
+    char folder[PATH_MAX];
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        snprintf(folder, sizeof(folder), "%.*s", (int)(slash - path), path);
+        if (mkdir(folder, 0700) < 0 && errno != EEXIST)
+            return fail(strerror(errno));
+    }
+    return write_state(path, NULL, parent);
+}
+
 /* Does FILE_COPY. */
 static enum file_result copy(const char *path, const char *source)
 {
@@ -171,6 +186,10 @@ static enum file_result run(enum file_verb verb, pid_t parent, const char *path,
         return read_state(path);
     case FILE_WRITE_STATE:
         return write_state(path, extra, parent);
+    case FILE_READ_CACHE:
+        return access(path, F_OK) < 0 && errno == ENOENT ? FILE_ABSENT : read_state(path);
+    case FILE_WRITE_CACHE:
+        return write_cache(path, parent);
     case FILE_COPY:
         return copy(path, extra);
     case FILE_APPEND:

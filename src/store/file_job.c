@@ -116,11 +116,12 @@ static int spawn(struct file_job *job, const struct file_request *request, int i
 
 bool file_job_start(struct file_job *job, const struct file_request *request)
 {
-    bool reads = request->verb == FILE_READ_STATE || request->verb == FILE_READ_INI;
+    bool reads = request->verb == FILE_READ_STATE || request->verb == FILE_READ_INI ||
+                 request->verb == FILE_READ_CACHE;
     error_set(&job->action, "cannot %s %s", reads ? "read" : "write", request->path);
     if (job->abandoned >= ABANDONED_LIMIT)
         return fail(job, HANGS);
-    size_t size = request->text ? strlen(request->text) : 0;
+    size_t size = request->text && !request->size ? strlen(request->text) : request->size;
     int input = memfd_create("lumad-input", MFD_CLOEXEC);
     job->output = input < 0 ? -1 : memfd_create("lumad-output", MFD_CLOEXEC);
     errno = job->output < 0 ? errno : EFBIG; /* what a short write means */

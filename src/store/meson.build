@@ -1,5 +1,5 @@
 store_sources = files(
-  'file_child.c', 'file_job.c', 'play_log.c', 'state_decode.c', 'state_encode.c', 'state_file.c',
+  'file_child.c', 'file_job.c', 'photo_cache.c', 'play_log.c', 'state_decode.c', 'state_encode.c', 'state_file.c',
   'state_pictures.c',
 )
 store_needs = [show_dep, json_dep, libsystemd]

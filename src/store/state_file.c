@@ -185,8 +185,8 @@ static void start_writing(struct state_file *file)
     char *text = collected ? state_encode(&state, &file->pictures) : NULL;
     char *kept = state_pictures_list(&file->pictures);
     if (text && kept &&
-        file_job_start(&file->job,
-                       &(struct file_request){FILE_WRITE_STATE, file->path, text, kept, -1})) {
+        file_job_start(&file->job, &(struct file_request){FILE_WRITE_STATE, file->path, text, kept,
+                                                          .fd = -1})) {
         file->saving = file->unsaved;
         file->unsaved = STATE_SAVED;
     }

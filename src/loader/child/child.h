@@ -71,7 +71,7 @@ bool run_scan(struct task *task);
 /* Checks the headers of a batch of files. */
 bool run_probe(struct task *task);
 
-/* Counts the pages of a batch of files, and tells which are clips. */
+/* Reads the pages, dates and shapes of a batch of files, and tells which are clips. */
 bool run_inspect(struct task *task);
 
 /* Whether the canvas is the panel's picture as it is, neither cut nor turned. */

@@ -5,6 +5,17 @@
 
 #include "child.h"
 #include "image/image.h"
+#include "image/photo.h"
+#include "scan/facts.h"
+
+static void read_date(int fd, struct inspection *found)
+{
+    struct photo photo;
+    photo_read(fd, &photo);
+    found->taken = photo.taken.seconds;
+    if (photo.taken.precision != DATE_NONE)
+        found->date = photo.taken.is_utc ? TAKEN_UTC : TAKEN_LOCAL;
+}
 
 static bool read_file(struct task *task, struct inspection *found)
 {
@@ -12,12 +23,18 @@ static bool read_file(struct task *task, struct inspection *found)
     errno = 0;
     enum clip_kind kind = image_clip_kind(task->file);
     found->is_clip = kind != CLIP_NONE;
+    if (task->request->asks & ASK_DATE)
+        read_date(task->file, found);
     if (kind == CLIP_VIDEO) {
         found->live_photo = image_is_live_photo_clip(task->file);
         return task_check_video(task, had_holes);
     }
     int pages = image_count_pages(task->file, &task->reply.error);
     found->pages = MAX_OF(pages, 0);
+    if (task->request->asks & ASK_SHAPE && !found->is_clip && pages == 0) {
+        struct size size = photo_size(task->file);
+        found->aspect = aspect_of(size.width, size.height);
+    }
     return task_check_read(task, had_holes, pages >= 0);
 }
 

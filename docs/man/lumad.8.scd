@@ -61,6 +61,10 @@ LUMAD_VT
 	The number of the only virtual terminal on which the show appears. The service sets it. Without
 	it, that is the terminal in front when lumad gets the screen.
 
+CACHE_DIRECTORY, XDG_CACHE_HOME, HOME
+	The first that is set holds the cache of photos' dates, unless *cache-file* names another file or
+	is *none*.
+
 STATE_DIRECTORY
 	The state file is _state_ in this folder, unless *state-file* names another or is *none*. The
 	service manager sets it.

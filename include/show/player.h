@@ -94,7 +94,8 @@ void player_set_listing(struct player *player, const struct playlist *playlist,
  * listing.
  */
 void player_restore(struct player *player, const struct playlist *chosen,
-                    const struct playlist *playlist, const char *slide, int64_t round);
+                    const struct playlist *playlist, const char *slide, int64_t round,
+                    int64_t counted);
 
 /* Tells the player that local time has jumped while the wall clock has not. */
 void player_note_time_zone(struct player *player);
@@ -261,6 +262,7 @@ struct player_position {
     const struct playlist *playlist; /* that `slide` is in; NULL if there is no such slide */
     const char *slide;
     int64_t round;
+    int64_t counted; /* the slides before it, if some have `every`; else 0 */
 };
 
 /* Where the show has got to, for the state file. */

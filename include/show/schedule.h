@@ -9,6 +9,10 @@
  */
 bool calendar_covers(const struct calendar *calendar, usec_t wall);
 
+/* calendar_covers() in two halves, for many calendars at one time. */
+int64_t calendar_local_time(usec_t wall);
+bool calendar_covers_local(const struct calendar *calendar, int64_t local);
+
 /* Whether the calendar's last day has passed, so that it will never be on again. */
 bool calendar_has_ended(const struct calendar *calendar, usec_t wall);
 
@@ -29,6 +33,9 @@ const struct schedule *schedule_brightness(const struct config *config, usec_t w
 
 /* The first time after `wall` at which a schedule or a scene may start or end, or FOREVER. */
 usec_t schedule_next_edge(const struct config *config, usec_t wall);
+
+/* The same for the files that slides.ini dates. */
+usec_t listing_next_edge(const struct listing *listing, usec_t wall);
 
 /* When the local clock next reaches `second` of the day, or jumps over it. */
 usec_t wall_next_time(usec_t wall, int second);

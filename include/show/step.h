@@ -6,6 +6,13 @@
 #include "show/step_clip.h"
 #include "spec/pan_zoom.h"
 
+/* How far the show has counted, for the slides that have `every`. */
+struct slide_tally {
+    int64_t before;   /* how many ordinary slides came before the last one */
+    bool in_break;    /* the slide has `every` */
+    uint64_t follows; /* then the id of that last ordinary slide, or 0 */
+};
+
 /* A position in a playlist, which stays meaningful while files come and go. */
 struct cursor {
     const struct deck *deck; /* private to the show; NULL if there is no position */
@@ -13,6 +20,7 @@ struct cursor {
     uint64_t id;       /* of the slide's entry; 0 before the first slide */
     uint64_t anchor;   /* once that entry is gone, the one that came before it; else 0 */
     uint64_t line_bit; /* the source_bit() of its `slide` line */
+    struct slide_tally tally;
     char name[PATH_MAX];
 };
 
@@ -40,7 +48,7 @@ struct step {
     uint64_t version; /* changes when the slide's file has to be read again */
     struct transition transition;
     usec_t hold;   /* how long it stays after its transition, or FOREVER */
-    bool own_hold; /* its scene or command gave the hold, which then counts for a video too */
+    bool own_hold; /* its file, scene or command gave the hold, which then counts for a video too */
     struct step_clip clip;
 
     struct change *origin; /* the command whose options shaped the slide, or NULL */
@@ -64,14 +72,18 @@ struct step {
 
 /*
  * Fills in the name, the slide and the hold from the settings of the display, the playlist, the
- * scene and the step's origin, each overriding the last. The last three arguments may be NULL.
+ * file, the scene and the step's origin, each overriding the last. The last four arguments may be
+ * NULL.
  */
 void step_apply_settings(struct step *step, const struct display_config *display,
-                         const struct playlist *playlist, const struct scene *scene,
-                         const char *path);
+                         const struct playlist *playlist, const struct look *file,
+                         const struct scene *scene, const char *path);
 
 /* The playlist that the step is a slide of; NULL for a message or the fallback. */
 const struct playlist *step_playlist(const struct step *step);
+
+/* The look that slides.ini gives the step, if it is a slide. Finish it. */
+struct look step_file_look(const struct step *step);
 
 /* Where the step is on its path, if it is a picture that pans and zooms. */
 struct pan_zoom_timing step_pan_zoom(const struct step *step, usec_t wall);

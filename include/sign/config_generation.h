@@ -30,3 +30,8 @@ void config_generation_destroy(struct config_generation *generation);
 
 /* Whether every playlist has had its first listing. */
 bool config_generation_is_listed(const struct config_generation *generation);
+
+/* Visits each error and warning about a slides.ini once, also if playlists share its folder. */
+void config_generation_for_each_note(const struct config_generation *generation,
+                                     void (*visit)(void *data, bool warning, const char *text),
+                                     void *data);

@@ -30,6 +30,7 @@ struct saved_display {
     const char *chosen;           /* the playlist that `play` named, or NULL */
     const char *playlist, *slide; /* where the show had got to, or NULL */
     int64_t round;
+    int64_t counted; /* slides, for `every` */
     struct saved_message message;
 };
 

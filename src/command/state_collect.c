@@ -45,6 +45,7 @@ static struct saved_display collect_sign(const struct sign *sign, struct moment 
         .playlist = position.playlist ? position.playlist->name : NULL,
         .slide = position.slide,
         .round = position.round,
+        .counted = position.counted,
         .message = collect_message(sign, at),
     };
 }

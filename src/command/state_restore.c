@@ -111,7 +111,7 @@ static void restore_sign(const struct restorer *restorer, struct sign *sign,
     if (!sign->commanded.playlist)
         player_restore(sign->player, find_playlist(restorer->config, saved->chosen),
                        find_playlist(restorer->config, saved->playlist),
-                       saved->slide ? saved->slide : "", saved->round);
+                       saved->slide ? saved->slide : "", saved->round, saved->counted);
     /* An alert gives way only to a command that would have ended it. */
     bool superseded = message->is_alert ? sign->commanded.alert : sign->commanded.scene;
     if (message->request.words && !superseded)

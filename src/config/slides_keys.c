@@ -7,6 +7,8 @@
 #include "slides_parts.h"
 #include "synonyms.h"
 
+#define TRANSITION_LIST_LIMIT 64
+
 /* A section's valid lines, and what those of the calendar and the turns say. */
 struct slides_values {
     struct calendar calendar;
@@ -113,11 +115,13 @@ static bool parse_transition_names(const struct assignment *to, struct error *er
     if (strlen(to->text) >= TEXT_LIMIT)
         return error_set(error, "the list is longer than %d bytes", TEXT_LIMIT - 1);
     char copy[TEXT_LIMIT], *list = strcpy(copy, to->text);
-    bool any = false;
-    for (const char *item; (item = ini_next_item(&list)); any |= *item != '\0')
+    int count = 0;
+    for (const char *item; (item = ini_next_item(&list)); count += *item != '\0')
         if (*item && !check_transition(known, item, error))
             return false;
-    return any || error_set(error, "it names no transition");
+    if (count > TRANSITION_LIST_LIMIT)
+        return error_set(error, "the list has more than %d names", TRANSITION_LIST_LIMIT);
+    return count || error_set(error, "it names no transition");
 }
 
 static bool parse_file_key(const struct assignment *to, struct error *error)

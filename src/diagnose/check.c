@@ -5,6 +5,7 @@
 #include "check_buttons.h"
 #include "check_slides.h"
 #include "command/binding.h"
+#include "config/document.h"
 #include "config/transition.h"
 #include "forecast.h"
 #include "input/trigger.h"
@@ -34,6 +35,12 @@ static void check_binding(const struct check *check, const struct input_binding 
     change_unref(change);
 }
 
+static void report_slides_ini_note(void *report, bool warning, const char *text)
+{
+    (warning ? report_warning : report_error)(report, &(struct origin){.order = UINT_MAX}, NULL,
+                                              "%s", text);
+}
+
 /* Waits for the listings, and then checks all that the config names. */
 static void check_all(const struct check *check, const struct config_generation *generation)
 {
@@ -44,6 +51,7 @@ static void check_all(const struct check *check, const struct config_generation 
     for (usec_t end = clock_now() + SCAN_TIMEOUT;
          !config_generation_is_listed(generation) && clock_now() < end;)
         sd_event_run(check->loop, SECOND);
+    config_generation_for_each_note(generation, report_slides_ini_note, &config->report);
     for (size_t i = 0; i < config->scene_count; i++) {
         const struct scene *scene = &config->scenes[i];
         check_look(check, &scene->look, "scene", scene->name);

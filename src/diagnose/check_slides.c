@@ -68,6 +68,11 @@ static bool survey_listing(struct survey *survey, const struct check *check,
     for (size_t i = 0; ok && i < listing->count; i++) {
         const struct listing_entry *entry = &listing->entries[i];
         const struct slide_source *source = &survey->playlist->sources[entry->source];
+        const struct slide_settings *file = listing_settings(listing, i);
+        if (file && (file->turns.disabled || calendar_has_ended(&file->calendar, clock_wall()))) {
+            survey->expired++;
+            continue;
+        }
         if (!source->scene && !entry->stand_in) {
             ok = survey_add(survey, listing, i);
             continue;
@@ -75,7 +80,7 @@ static bool survey_listing(struct survey *survey, const struct check *check,
         const struct scene *scene = config_scene(
             config,
             source->scene ? source->scene : survey->playlist->stand_ins[entry->stand_in - 1].name);
-        bool expired = calendar_has_ended(&scene->calendar, clock_wall());
+        bool expired = scene->turns.disabled || calendar_has_ended(&scene->calendar, clock_wall());
         survey->expired += expired;
         survey->plays |= !expired && check->good_scenes[scene - config->scenes];
     }
@@ -161,9 +166,10 @@ static void conclude(const struct survey *survey, const struct check *check)
         log_warning("[playlist %s] has no slides yet: they go in " DEFAULT_FOLDER, playlist->name);
         return;
     }
-    const char *why = !survey->slides                     ? "it has no slides"
-                      : survey->expired == survey->slides ? "the dates of its scenes have passed"
-                                                          : "none of its slides can be shown";
+    const char *why = !survey->slides ? "it has no slides"
+                      : survey->expired == survey->slides
+                          ? "its slides are disabled, or their dates have passed"
+                          : "none of its slides can be shown";
     struct error what;
     error_set(&what, "playlist %s has nothing that can play", playlist->name);
     config_add_error(check->config, "playlist", playlist->name, "slide", what.text, why);

@@ -22,7 +22,8 @@ static size_t describe_playlist(FILE *out, const struct config_generation *gener
     for (size_t i = 0; i < playlist->source_count; i++) {
         const char *name = playlist->sources[i].scene;
         const struct scene *scene = name ? config_scene(generation->config, name) : NULL;
-        if (scene && scene->calendar.limited && calendar_covers(&scene->calendar, wall)) {
+        if (scene && !scene->turns.disabled && scene->calendar.limited &&
+            calendar_covers(&scene->calendar, wall)) {
             fprintf(out, "%s%s", separator, scene->name);
             separator = ", ";
         }
@@ -63,14 +64,23 @@ static void describe_brightness(FILE *out, const struct config *config, usec_t w
         fprintf(out, "; [schedule %s] brightness %d%%", dimming->name, dimming->brightness);
 }
 
+/* The first time after `wall` at which a schedule, a scene or a dated file may start or end. */
+static usec_t next_edge(const struct config_generation *generation, usec_t wall)
+{
+    usec_t edge = schedule_next_edge(generation->config, wall);
+    for (size_t i = 0; i < generation->config->playlist_count; i++)
+        if (generation->playlists[i].listing)
+            edge = sooner(edge, listing_next_edge(generation->playlists[i].listing, wall));
+    return edge;
+}
+
 /* Prints a line for each change in what a display plays, for a week. */
 static void print_week(const struct config_generation *generation,
                        const struct display_config *display, usec_t start)
 {
     char *before = NULL;
     printf("The next seven days%s%s:\n", *display->name ? " on display " : "", display->name);
-    for (usec_t wall = start; wall < start + WEEK;
-         wall = schedule_next_edge(generation->config, wall)) {
+    for (usec_t wall = start; wall < start + WEEK; wall = next_edge(generation, wall)) {
         char *line = NULL, date[64] = "";
         size_t length;
         FILE *out = open_memstream(&line, &length);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/file_look.h"
 #include "show/schedule.h"
 
 /* How many earlier slides are tried as a cursor's anchor. Each try reads the whole listing. */
@@ -12,10 +13,13 @@
 bool deck_init(struct deck *deck, const struct config *config, const struct playlist *playlist,
                uint64_t seed)
 {
-    *deck = (struct deck){.playlist = playlist, .seed = playlist->sync ? 0 : seed};
+    *deck =
+        (struct deck){.config = config, .playlist = playlist, .seed = playlist->sync ? 0 : seed};
     deck->scenes = calloc(playlist->source_count + 1, sizeof(const struct scene *));
     deck->shuffle = calloc(1, sizeof(*deck->shuffle));
-    if (!deck->scenes || !deck->shuffle) {
+    deck->local_time = malloc(sizeof(*deck->local_time));
+    if (!deck->scenes || !deck->shuffle || !deck->local_time) {
+        free(deck->local_time);
         free(deck->scenes);
         free(deck->shuffle);
         return false;
@@ -23,9 +27,8 @@ bool deck_init(struct deck *deck, const struct config *config, const struct play
     for (size_t i = 0; i < playlist->source_count; i++) {
         const char *name = playlist->sources[i].scene;
         deck->scenes[i] = name ? config_scene(config, name) : NULL;
-        deck->dated |= deck->scenes[i] && deck->scenes[i]->calendar.limited;
     }
-    deck->dated |= playlist->stand_in_count > 0;
+    deck->local_time->wall = FOREVER;
     return true;
 }
 
@@ -34,6 +37,7 @@ void deck_finish(struct deck *deck)
     free(deck->scenes);
     free(deck->shuffle->order);
     free(deck->shuffle);
+    free(deck->local_time);
     faults_finish(&deck->faults);
     faults_finish(&deck->clip_faults);
 }
@@ -56,19 +60,43 @@ static size_t find_name(const struct listing *listing, const char *name)
     return NO_SLIDE;
 }
 
+size_t deck_find_id(const struct deck *deck, uint64_t id)
+{
+    return find_id(&deck->listing, id);
+}
+
 size_t deck_find(const struct deck *deck, const struct cursor *cursor)
 {
     return cursor->deck == deck ? find_id(&deck->listing, cursor->id) : NO_SLIDE;
 }
 
+/* Whether a slide is one of the `round_size`. */
+static bool is_in_round(const struct deck *deck, size_t index)
+{
+    return deck->round_size == deck->listing.count ||
+           !(deck_is_disabled(deck, index) || (deck->makes_breaks && deck_every(deck, index)));
+}
+
+/* What the files of one folder with `order = listed` share, or 0. */
+static uint64_t run_of(const struct deck *deck, size_t index)
+{
+    const struct slide_settings *file = listing_settings(&deck->listing, index);
+    return file ? file->run : 0;
+}
+
 /*
  * What a shuffled round sorts a slide by. With two slides it is the same in every round, since
- * taking turns is the only order that never shows one twice running.
+ * taking turns is the only order that never shows one twice running. The files of a run have one
+ * key, and so stay together and in order.
  */
 static uint32_t shuffle_key(const struct deck *deck, int64_t round, size_t index)
 {
-    uint64_t salt = hash_mix(deck->seed, deck->listing.count > 2 ? (uint64_t)round : 0);
-    return (uint32_t)(hash_mix(salt, deck->listing.entries[index].id) >> 32);
+    /* These go last, so that a round begins and ends with slides that play. */
+    if (!is_in_round(deck, index))
+        return UINT32_MAX;
+    uint64_t salt = hash_mix(deck->seed, deck->round_size > 2 ? (uint64_t)round : 0);
+    uint64_t run = run_of(deck, index);
+    return (uint32_t)(hash_mix(salt, run ? run : deck->listing.entries[index].id) >> 32);
 }
 
 /* The slide that ends a shuffled round, found without sorting. */
@@ -78,7 +106,7 @@ static size_t last_of_round(const struct deck *deck, int64_t round)
     uint32_t highest = 0;
     for (size_t i = 0; i < deck->listing.count; i++) {
         uint32_t key = shuffle_key(deck, round, i);
-        if (key >= highest) {
+        if (key >= highest && is_in_round(deck, i)) {
             highest = key;
             last = i;
         }
@@ -120,10 +148,14 @@ static const uint32_t *shuffle_round(const struct deck *deck, int64_t round)
     }
     free(keys);
     /* A round must not begin with the slide that ended the one before. */
-    if (count > 2 && order[0] == last_of_round(deck, round - 1)) {
+    if (deck->round_size > 2 && order[0] == last_of_round(deck, round - 1)) {
         uint32_t repeat = order[0];
-        order[0] = order[1];
-        order[1] = repeat;
+        uint64_t run = run_of(deck, order[1]);
+        size_t at = 0;
+        for (; at == 0 || (run && at + 1 < deck->round_size && run_of(deck, order[at + 1]) == run);
+             at++)
+            order[at] = order[at + 1];
+        order[at] = repeat;
     }
     free(deck->shuffle->order);
     deck->shuffle->order = order;
@@ -152,11 +184,36 @@ static size_t position_of(const struct deck *deck, int64_t round, uint64_t id)
     return position;
 }
 
+/* The id of a slide before `position` in the round that the new listing still has, or 0. */
+static uint64_t survivor_before(const struct deck *deck, const struct listing *listing,
+                                int64_t round, size_t position)
+{
+    for (int attempt = 0; attempt < ANCHOR_TRIES && position > 0; attempt++) {
+        /* In ever longer strides, for when many files go at once. */
+        position -= MIN_OF(position, (size_t)1 << 2 * MAX_OF(attempt - 2, 0));
+        uint64_t id = deck->listing.entries[deck_at(deck, round, position)].id;
+        if (find_id(listing, id) != NO_SLIDE)
+            return id;
+    }
+    return 0;
+}
+
+/* If the slide before the cursor's break is gone, the break follows an earlier one. */
+static void update_break(const struct deck *deck, const struct listing *listing,
+                         struct cursor *cursor)
+{
+    uint64_t *follows = &cursor->tally.follows;
+    size_t position = *follows ? position_of(deck, cursor->round, *follows) : NO_SLIDE;
+    if (position != NO_SLIDE && find_id(listing, *follows) == NO_SLIDE)
+        *follows = survivor_before(deck, listing, cursor->round, position);
+}
+
 void deck_update_cursor(const struct deck *deck, const struct listing *listing,
                         struct cursor *cursor)
 {
     if (cursor->deck != deck || !cursor->name[0])
         return;
+    update_break(deck, listing, cursor);
     /* An id may change under the same name, or the name under the same id, with the ini file. */
     size_t index = find_id(listing, cursor->id);
     if (index == NO_SLIDE || strcmp(listing_name(listing, index), cursor->name) != 0)
@@ -176,22 +233,68 @@ void deck_update_cursor(const struct deck *deck, const struct listing *listing,
             return;
         position++;
     }
-    cursor->anchor = 0;
-    for (int attempt = 0; attempt < ANCHOR_TRIES && position > 0; attempt++) {
-        /* In ever longer strides, for when many files go at once. */
-        position -= MIN_OF(position, (size_t)1 << 2 * MAX_OF(attempt - 2, 0));
-        uint64_t id = deck->listing.entries[deck_at(deck, cursor->round, position)].id;
-        if (find_id(listing, id) != NO_SLIDE) {
-            cursor->anchor = id;
-            return;
-        }
+    cursor->anchor = survivor_before(deck, listing, cursor->round, position);
+}
+
+/* Notes whether slides with these keys may be out of their hours, or out of the round. */
+static void note_keys(struct deck *deck, const struct calendar *calendar, struct turns turns)
+{
+    deck->dated |= calendar->limited || turns.disabled;
+    deck->has_interludes |= turns.every > 0;
+}
+
+static struct look read_look(const struct deck *deck, const struct slide_settings *file)
+{
+    struct look look = {0};
+    if (file)
+        file_look_read(deck->config, deck->listing.texts + file->look, &look);
+    return look;
+}
+
+/* Works out once what the scenes and slides.ini mean for the whole deck. */
+static void survey_settings(struct deck *deck)
+{
+    const struct playlist *playlist = deck->playlist;
+    deck->dated = playlist->stand_in_count > 0;
+    deck->has_interludes = false;
+    deck->file_overlap = FOREVER;
+    for (size_t i = 0; i < playlist->source_count; i++)
+        if (deck->scenes[i])
+            note_keys(deck, &deck->scenes[i]->calendar, deck->scenes[i]->turns);
+    for (size_t i = 0; i < playlist->stand_in_count; i++)
+        note_keys(deck, &playlist->stand_ins[i].calendar, playlist->stand_ins[i].turns);
+    bool timed[TRANSITION_VALUE_LIMIT + 1] = {true};
+    for (size_t i = 0; i < deck->listing.settings_count; i++) {
+        const struct slide_settings *file = &deck->listing.settings[i];
+        note_keys(deck, &file->calendar, file->turns);
+        if (!playlist->sync || timed[file->transition])
+            continue;
+        struct look look = read_look(deck, file);
+        struct transition_times times = transition_times_of(deck->config, &look.transitions);
+        look_finish(&look);
+        timed[file->transition] = true;
+        deck->file_transitions[file->transition] = times;
+        deck->file_overlap = MIN_OF(deck->file_overlap, times.overlap);
     }
+}
+
+static void measure_round(struct deck *deck)
+{
+    size_t disabled = 0, interludes = 0, count = deck->listing.count;
+    for (size_t i = 0; (deck->dated || deck->has_interludes) && i < count; i++) {
+        disabled += deck_is_disabled(deck, i);
+        interludes += !deck_is_disabled(deck, i) && deck_every(deck, i);
+    }
+    deck->makes_breaks = interludes && count - disabled - interludes >= 2;
+    deck->round_size = count - disabled - (deck->makes_breaks ? interludes : 0);
 }
 
 void deck_set_listing(struct deck *deck, const struct listing *listing)
 {
     deck->listing = *listing;
     deck->listed = true;
+    survey_settings(deck);
+    measure_round(deck);
     free(deck->shuffle->order);
     deck->shuffle->order = NULL;
     faults_prune(&deck->faults, listing);
@@ -205,11 +308,39 @@ const struct scene *deck_scene(const struct deck *deck, size_t index)
                            : deck->scenes[entry->source];
 }
 
-/* Whether the slide has no calendar, or its own covers `wall`. */
+struct look deck_file_look(const struct deck *deck, size_t index)
+{
+    return read_look(deck, index == NO_SLIDE ? NULL : listing_settings(&deck->listing, index));
+}
+
+int deck_every(const struct deck *deck, size_t index)
+{
+    const struct scene *scene = deck_scene(deck, index);
+    const struct slide_settings *file = listing_settings(&deck->listing, index);
+    return scene && scene->turns.every ? scene->turns.every : file ? file->turns.every : 0;
+}
+
+bool deck_is_disabled(const struct deck *deck, size_t index)
+{
+    const struct scene *scene = deck_scene(deck, index);
+    const struct slide_settings *file = listing_settings(&deck->listing, index);
+    return (scene && scene->turns.disabled) || (file && file->turns.disabled);
+}
+
+static bool covers(const struct deck *deck, const struct calendar *calendar, usec_t wall)
+{
+    if (calendar->limited && deck->local_time->wall != wall)
+        *deck->local_time = (struct local_time_cache){wall, calendar_local_time(wall)};
+    return !calendar->limited || calendar_covers_local(calendar, deck->local_time->local);
+}
+
+/* Whether the slide is enabled, and the calendars of its scene and its file cover `wall`. */
 static bool calendar_allows(const struct deck *deck, size_t index, usec_t wall)
 {
     const struct scene *scene = deck_scene(deck, index);
-    return !scene || calendar_covers(&scene->calendar, wall);
+    const struct slide_settings *file = listing_settings(&deck->listing, index);
+    return !deck_is_disabled(deck, index) && (!scene || calendar_covers(&scene->calendar, wall)) &&
+           (!file || covers(deck, &file->calendar, wall));
 }
 
 bool deck_in_hours(const struct deck *deck, size_t index, usec_t wall)
@@ -236,7 +367,7 @@ void deck_cursor_at(const struct deck *deck, size_t index, int64_t round, struct
 }
 
 size_t deck_neighbour(const struct deck *deck, const struct cursor *from, int direction,
-                      struct moment at, int64_t *round)
+                      bool ordinary, struct moment at, int64_t *round)
 {
     int64_t count = (int64_t)deck->listing.count;
     size_t known = position_of(deck, from->round, from->id);
@@ -255,7 +386,8 @@ size_t deck_neighbour(const struct deck *deck, const struct cursor *from, int di
             *round += direction;
         }
         size_t index = deck_at(deck, *round, (size_t)position);
-        if (deck->listing.entries[index].id != from->id && deck_can_play(deck, index, at))
+        if (deck->listing.entries[index].id != from->id && !(ordinary && deck_every(deck, index)) &&
+            deck_can_play(deck, index, at))
             return index;
     }
     return NO_SLIDE;

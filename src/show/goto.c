@@ -75,13 +75,14 @@ static size_t find_named(const struct change *change, const struct deck *deck, u
     char file[PATH_MAX], found_file[PATH_MAX] = "";
     size_t found = NO_SLIDE, ambiguous = NO_SLIDE;
     enum name_match best = MATCH_NONE;
-    bool out_of_hours = false;
+    bool out_of_hours = false, disabled = false;
     for (size_t i = 0; i < listing->count; i++) {
         enum name_match match = match_entry(&typed, listing, i, file);
         if (match == MATCH_NONE || match < best)
             continue;
         if (!deck_in_hours(deck, i, wall)) {
             out_of_hours = true;
+            disabled = deck_is_disabled(deck, i);
         } else if (match > best) {
             best = match;
             found = i;
@@ -96,6 +97,11 @@ static size_t find_named(const struct change *change, const struct deck *deck, u
     if (ambiguous != NO_SLIDE)
         error_set(error, "\"%.200s\" may be %.300s or %.300s; give more of the path", name,
                   listing_name(listing, found), listing_name(listing, ambiguous));
+    else if (found == NO_SLIDE && disabled)
+        error_set(
+            error,
+            "\"%.200s\" has enabled = no, or a mistake in its dates; `show` puts it up regardless",
+            name);
     else if (found == NO_SLIDE && out_of_hours)
         error_set(error, "\"%.200s\" is outside its dates or hours; `show` puts it up regardless",
                   name);

@@ -1,6 +1,6 @@
 #include "pan_zoom.h"
 
-#include "sync.h"
+#include "transition_times.h"
 
 bool step_pans(const struct step *step)
 {
@@ -15,8 +15,16 @@ static usec_t length_of(const struct player *player, const struct step *step)
 {
     const struct playlist *playlist = player->deck->playlist;
     const struct scene *scene = config_scene(player->config, step->name);
-    usec_t out = longest_transition(player->config, playlist, NULL);
-    usec_t in = scene ? longest_transition(player->config, playlist, scene) : out;
+    struct look file = step_file_look(step);
+    const struct look *own = scene && scene->look.transitions.count ? &scene->look : &file;
+    usec_t out = transition_times_of(player->config, &playlist->look.transitions).longest;
+    usec_t in = own->transitions.count
+                    ? transition_times_of(player->config, &own->transitions).longest
+                    : out;
+    /* What slides.ini gives this file it may well give the next. */
+    if (file.transitions.count)
+        out = MAX_OF(out, in);
+    look_finish(&file);
     return pan_zoom_length(step->hold, MAX_OF(in, step->transition.duration) + out);
 }
 

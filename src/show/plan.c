@@ -117,6 +117,9 @@ void plan_make(struct plan *plan, const struct player *player, struct moment at)
     plan->message_stale = player->message_stale;
     plan->replan_at = FOREVER;
     plan->replan_wall = schedule_next_edge(player->config, at.wall);
+    for (size_t i = 0; i < player->config->playlist_count; i++)
+        plan->replan_wall =
+            sooner(plan->replan_wall, listing_next_edge(&player->decks[i].listing, at.wall));
 
     plan_choose_deck(plan);
     if (player->queued)

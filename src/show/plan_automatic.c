@@ -125,7 +125,6 @@ static void align_clip(struct plan *plan, const struct sync_slot *slot)
  */
 static bool plan_sync_slot(struct plan *plan, bool in_sync, enum step_start start)
 {
-    const struct config *config = plan->player->config;
     const struct deck *deck = plan->deck;
     const struct cursor *cursor = &plan->base->cursor;
     struct moment at = plan->at;
@@ -133,13 +132,13 @@ static bool plan_sync_slot(struct plan *plan, bool in_sync, enum step_start star
         usec_t remaining = plan_remaining(plan, at);
         at.wall += remaining == FOREVER ? 0 : remaining;
     }
-    struct sync_slot slot = sync_slot_at(deck, config, at);
+    struct sync_slot slot = sync_slot_at(deck, at);
     bool playable = deck_can_play(deck, slot.index, at);
     bool is_up = in_sync && slot.index == deck_find(deck, cursor);
     if (is_up)
         align_clip(plan, &slot);
     if (!playable || is_up)
-        slot = sync_next_slot(deck, config, at, in_sync ? cursor->id : 0);
+        slot = sync_next_slot(deck, at, in_sync ? cursor->id : 0);
     if (slot.index == NO_SLIDE)
         return false;
     plan_slide(plan, slot.index, slot.round, NULL);

@@ -1,6 +1,7 @@
 /* Fills in a plan's step with a given slide or message. */
 #include <string.h>
 
+#include "every.h"
 #include "fallback.h"
 #include "planner.h"
 
@@ -44,8 +45,11 @@ void plan_slide(struct plan *plan, size_t index, int64_t round, struct change *o
     begin_step(plan, ROLE_SLIDE, origin);
     deck_cursor_at(deck, index, round, &step->cursor);
     step->version = deck->listing.entries[index].version;
-    step_apply_settings(step, plan->player->display, deck->playlist, deck_scene(deck, index),
+    step->cursor.tally = every_tally(deck, &plan->base->cursor, index);
+    struct look file = deck_file_look(deck, index);
+    step_apply_settings(step, plan->player->display, deck->playlist, &file, deck_scene(deck, index),
                         step->cursor.name);
+    look_finish(&file);
     take_page(step, deck, index);
 }
 
@@ -56,7 +60,8 @@ bool plan_neighbour(struct plan *plan, int direction, struct change *origin)
     int64_t round;
     if (from.deck != deck)
         from = (struct cursor){.round = from.deck ? from.round + 1 : 0};
-    size_t index = deck_neighbour(deck, &from, direction, plan->at, &round);
+    struct slide_tally tally = from.tally;
+    size_t index = every_neighbour(deck, &from, direction, plan->at, &round, &tally);
     /* With no other slide, the cursor's own will do, unless that is what the screen shows. */
     if (index == NO_SLIDE && (plan->base->role != ROLE_SLIDE || plan->player->cover)) {
         index = deck_find(deck, &plan->base->cursor);
@@ -65,6 +70,7 @@ bool plan_neighbour(struct plan *plan, int direction, struct change *origin)
     if (!deck_can_play(deck, index, plan->at))
         return false;
     plan_slide(plan, index, round, origin);
+    plan->step.cursor.tally = tally;
     return true;
 }
 
@@ -72,7 +78,8 @@ void plan_message(struct plan *plan, struct change *change, const struct scene *
 {
     const struct player *player = plan->player;
     begin_step(plan, ROLE_MESSAGE, change);
-    step_apply_settings(&plan->step, player->display, plan->deck->playlist, scene, change->path);
+    step_apply_settings(&plan->step, player->display, plan->deck->playlist, NULL, scene,
+                        change->path);
     plan->step.version = scene_version(player, scene, change->serial);
     plan->step.resume_spent = plan->base->resume_spent;
     plan->step.resume_position = plan->base->resume_position;
@@ -89,7 +96,7 @@ void plan_fallback(struct plan *plan)
     begin_step(plan, ROLE_FALLBACK, NULL);
     const struct scene *scene =
         player->fallback_failures ? &last_resort : player->display->fallback;
-    step_apply_settings(&plan->step, player->display, NULL, scene, NULL);
+    step_apply_settings(&plan->step, player->display, NULL, NULL, scene, NULL);
     if (scene != &last_resort && scene->art == ART_CALM)
         fallback_words(plan->step.slide.text, plan->deck, plan->at.wall,
                        player->has_played || (base->id && base->role != ROLE_FALLBACK),

@@ -19,15 +19,18 @@ static const struct scene *scene_of(const struct player *player, const struct st
 }
 
 /*
- * Names the next transition in the scene's list, else the playlist's, and notes that in the step.
+ * Names the next transition in the scene's list, else the file's, else the playlist's, and notes
+ * that in the step.
  */
-static const char *pick_from_list(struct plan *plan)
+static const char *pick_from_list(struct plan *plan, const struct look *file)
 {
     struct step *step = &plan->step;
     const struct deck *deck = plan->deck;
     const struct scene *scene = scene_of(plan->player, step);
     bool own = scene && scene->look.transitions.count;
-    const struct look *look = own ? &scene->look : &deck->playlist->look;
+    const struct look *look = own                       ? &scene->look
+                              : file->transitions.count ? file
+                                                        : &deck->playlist->look;
     size_t count = look->transitions.count;
     if (count < 2)
         return count ? look->transitions.at[0] : DEFAULT_TRANSITION;
@@ -108,7 +111,11 @@ bool plan_transition(struct plan *plan)
             name = cover->transition;
         return resolve_transition(plan, name ? name : COVER_TRANSITION, cover, change, true);
     }
-    if (resolve_transition(plan, name ? name : pick_from_list(plan), change, NULL, false))
+    struct look file = step_file_look(step);
+    bool resolved =
+        resolve_transition(plan, name ? name : pick_from_list(plan, &file), change, NULL, false);
+    look_finish(&file);
+    if (resolved)
         return true;
     /* Nobody is there to tell when the playlist's own transition is faulty, so the show goes on. */
     return !change && resolve_transition(plan, DEFAULT_TRANSITION, NULL, NULL, false);

@@ -106,11 +106,17 @@ size_t player_slide_names(const struct player *player, usec_t wall, char *names)
 struct player_position player_position(const struct player *player)
 {
     const struct cursor *cursor = &player_latest_step(player)->cursor;
+    /* A break is not saved: the show goes on from the slide before it. */
+    size_t before_break = cursor->deck && cursor->tally.in_break
+                              ? deck_find_id(cursor->deck, cursor->tally.follows)
+                              : NO_SLIDE;
     return (struct player_position){
         .seed = player->seed,
         .chosen = player->chosen ? player->chosen->playlist : NULL,
         .playlist = cursor->deck ? cursor->deck->playlist : NULL,
-        .slide = cursor->name,
+        .slide = before_break == NO_SLIDE ? cursor->name
+                                          : listing_name(&cursor->deck->listing, before_break),
+        .counted = cursor->deck && cursor->deck->has_interludes ? cursor->tally.before : 0,
         .round = cursor->round,
     };
 }
@@ -187,6 +193,6 @@ usec_t player_message_hold(const struct player *player, struct change *change)
 {
     const struct scene *scene = change_scene(change, player->config);
     struct step step = {.role = ROLE_MESSAGE, .origin = change};
-    step_apply_settings(&step, player->display, player->deck->playlist, scene, change->path);
+    step_apply_settings(&step, player->display, player->deck->playlist, NULL, scene, change->path);
     return step.hold;
 }

@@ -74,11 +74,18 @@ static bool starts_on(const struct calendar *calendar, int64_t day)
     return (calendar->days >> weekday & 1) && range_has_day(&calendar->dates, day);
 }
 
+int64_t calendar_local_time(usec_t wall)
+{
+    return steady_local_seconds(wall / SECOND);
+}
+
 bool calendar_covers(const struct calendar *calendar, usec_t wall)
 {
-    if (!calendar->limited)
-        return true;
-    int64_t local = steady_local_seconds(wall / SECOND);
+    return !calendar->limited || calendar_covers_local(calendar, calendar_local_time(wall));
+}
+
+bool calendar_covers_local(const struct calendar *calendar, int64_t local)
+{
     int second = time_of_day(local);
     int64_t day = (local - second) / DAY_SECONDS;
     if (calendar->from < calendar->until)
@@ -148,6 +155,17 @@ usec_t schedule_next_edge(const struct config *config, usec_t wall)
         wait = sooner_edge(&config->schedules[i].calendar, local, wait);
     for (size_t i = 0; i < config->scene_count; i++)
         wait = sooner_edge(&config->scenes[i].calendar, local, wait);
+    return wait > DAY_SECONDS ? FOREVER : stop_at_zone_change(seconds, wait) * SECOND;
+}
+
+usec_t listing_next_edge(const struct listing *listing, usec_t wall)
+{
+    if (!listing->settings_count)
+        return FOREVER;
+    int64_t seconds = wall / SECOND, local = local_seconds(seconds);
+    int wait = DAY_SECONDS + 1;
+    for (size_t i = 0; i < listing->settings_count; i++)
+        wait = sooner_edge(&listing->settings[i].calendar, local, wait);
     return wait > DAY_SECONDS ? FOREVER : stop_at_zone_change(seconds, wait) * SECOND;
 }
 

@@ -113,7 +113,8 @@ void player_set_listing(struct player *player, const struct playlist *playlist,
 }
 
 void player_restore(struct player *player, const struct playlist *chosen,
-                    const struct playlist *playlist, const char *slide, int64_t round)
+                    const struct playlist *playlist, const char *slide, int64_t round,
+                    int64_t counted)
 {
     struct cursor *cursor = &player->current.cursor;
     bool begun = player_latest_step(player)->id;
@@ -124,6 +125,7 @@ void player_restore(struct player *player, const struct playlist *chosen,
     if (playlist && !begun) {
         cursor->deck = player_deck(player, playlist);
         cursor->round = round;
+        cursor->tally.before = counted;
         player->has_played |= slide[0] != 0;
         snprintf(cursor->name, sizeof(cursor->name), "%s", slide);
     }

@@ -9,8 +9,8 @@
 #define COPY(to, text) snprintf(to, sizeof(to), "%s", (text) ? (text) : "")
 
 void step_apply_settings(struct step *step, const struct display_config *display,
-                         const struct playlist *playlist, const struct scene *scene,
-                         const char *path)
+                         const struct playlist *playlist, const struct look *file,
+                         const struct scene *scene, const char *path)
 {
     struct slide_spec *slide = &step->slide;
     const struct change *origin = step->origin;
@@ -28,6 +28,8 @@ void step_apply_settings(struct step *step, const struct display_config *display
         memset(slide->caption, 0, sizeof(slide->caption));
         slide->caption_from = (struct caption_from){0};
     }
+    if (file)
+        look_apply(file, slide, &step->hold);
     if (scene) {
         look_apply(&scene->look, slide, &step->hold);
         slide->art = scene->art;
@@ -36,8 +38,8 @@ void step_apply_settings(struct step *step, const struct display_config *display
     }
     if (origin)
         look_apply(&origin->look, slide, &step->hold);
-    step->own_hold =
-        (scene && look_has_hold(&scene->look)) || (origin && look_has_hold(&origin->look));
+    step->own_hold = (file && look_has_hold(file)) || (scene && look_has_hold(&scene->look)) ||
+                     (origin && look_has_hold(&origin->look));
     slide->live = step->role == ROLE_MESSAGE && origin && change_is_live(origin);
 
     slide_set_image(slide, path);
@@ -49,6 +51,14 @@ void step_apply_settings(struct step *step, const struct display_config *display
 const struct playlist *step_playlist(const struct step *step)
 {
     return step->role == ROLE_SLIDE && step->cursor.deck ? step->cursor.deck->playlist : NULL;
+}
+
+struct look step_file_look(const struct step *step)
+{
+    const struct deck *deck = step_playlist(step) ? step->cursor.deck : NULL;
+    if (!deck || !deck->listing.settings_count)
+        return (struct look){0};
+    return deck_file_look(deck, deck_find(deck, &step->cursor));
 }
 
 bool step_same_picture(const struct step *a, const struct step *b)

@@ -1,5 +1,6 @@
 /*
  * `sync = yes`: wall time since 1970 is cut into rounds, and a round into one slot for each slide.
+ * The breaks of every.h come between the slots, which are counted from 1970 too.
  * Machines with the same playlist and the same time get the same slots without communicating.
  */
 #pragma once
@@ -15,13 +16,7 @@ struct sync_slot {
 };
 
 /* The slot that `at.wall` is in, whether or not its slide can play on this machine. */
-struct sync_slot sync_slot_at(const struct deck *deck, const struct config *config,
-                              struct moment at);
+struct sync_slot sync_slot_at(const struct deck *deck, struct moment at);
 
 /* The first later slot whose slide can play and does not have the id `shown`. */
-struct sync_slot sync_next_slot(const struct deck *deck, const struct config *config,
-                                struct moment at, uint64_t shown);
-
-/* The duration of the longest transition that may bring a scene, or for NULL a file. */
-usec_t longest_transition(const struct config *config, const struct playlist *playlist,
-                          const struct scene *scene);
+struct sync_slot sync_next_slot(const struct deck *deck, struct moment at, uint64_t shown);

@@ -160,6 +160,12 @@ static void add_setting(struct search *search, const char *text)
     add(search, WARNING, KIND_SETTING, place.text, split ? split + 2 : text);
 }
 
+static void add_slides_ini_note(void *search, bool warning, const char *text)
+{
+    if (!warning)
+        add_setting(search, text);
+}
+
 const struct schedule *problems_clock_schedule(const struct config *config)
 {
     for (size_t i = 0; i < config->schedule_count; i++) {
@@ -176,6 +182,7 @@ static void find_in_daemon(struct search *search, struct sign_set *set)
     const struct config *config = sign_set_config(set);
     for (size_t i = 0; i < json_array_size(set->setting_errors); i++)
         add_setting(search, json_string_value(json_array_get(set->setting_errors, i)));
+    config_generation_for_each_note(set->context.generation, add_slides_ini_note, search);
     const struct schedule *night = problems_clock_schedule(config);
     if (night && clock_status(&set->clock, search->at.now) == CLOCK_STATUS_UNTRUSTED) {
         add(search, WARNING, KIND_CLOCK, night->name, CLOCK_PROBLEM);

@@ -59,7 +59,7 @@ struct sign **sign_set_find(const struct sign_set *set, const char *name)
 static void announce_listing(struct sign_set *set, const struct watched_playlist *watched)
 {
     const struct listing *listing = watched->listing;
-    uint64_t hash = 0;
+    uint64_t hash = listing->ini_version;
     for (size_t i = 0; i < listing->count; i++)
         hash = hash_mix(hash, listing->entries[i].id ^ listing->entries[i].version);
     json_t *name = json_text(watched->playlist->name), *digest = json_integer((json_int_t)hash);

@@ -117,6 +117,7 @@ static struct saved_display decode_display(struct decoder *decoder, const json_t
         .playlist = get_name(decoder, object, "playlist"),
         .slide = get_name(decoder, object, "slide"),
         .round = get_integer(object, "round", -ROUND_LIMIT, ROUND_LIMIT),
+        .counted = get_integer(object, "counted", -ROUND_LIMIT, ROUND_LIMIT),
     };
     if (message && display.name)
         display.message = decode_message(decoder, message, display.name);

@@ -60,6 +60,8 @@ static json_t *encode_display(const struct saved_display *display,
                               encode_name(display->slide), "round", (json_int_t)display->round));
     if (display->brightness)
         json_object_set_new(object, "brightness", json_integer(display->brightness));
+    if (display->counted)
+        json_object_set_new(object, "counted", json_integer(display->counted));
     if (display->chosen)
         json_object_set_new(object, "chosen", encode_name(display->chosen));
     if (display->message.request.words)

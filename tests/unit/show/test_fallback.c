@@ -99,7 +99,7 @@ static void a_sign_that_has_played_names_no_path(void **state)
     rig_destroy(rig);
 
     rig = start(NULL);
-    player_restore(rig->player, NULL, rig->config->playlists, "/a", 0);
+    player_restore(rig->player, NULL, rig->config->playlists, "/a", 0, 0);
     rig_list(rig, 0, "!");
     expect_words(rig, "Nothing to show right now");
     rig_destroy(rig);

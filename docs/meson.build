@@ -12,6 +12,9 @@ pages = ['lumad.8', 'lumactl.1', 'lumafx.1', 'lumad.ini.5', 'lumad-protocol.7']
 if mosquitto.found()
   pages += 'lumad-mqtt.8'
 endif
+if with_web
+  pages += 'lumad-web.8'
+endif
 
 foreach page : pages
   custom_target(page,

@@ -34,3 +34,22 @@ if mosquitto.found()
   )
   install_data('lumad-mqtt.sysusers', rename: 'lumad-mqtt.conf', install_dir: 'lib/sysusers.d')
 endif
+
+if with_web
+  configure_file(
+    input: 'lumad-web.service.in',
+    output: 'lumad-web.service',
+    configuration: {
+      'bindir': prefix / get_option('bindir'),
+      'deny_write_execute': needs_executable_stack ? 'no' : 'yes',
+    },
+    install_dir: unitdir,
+  )
+  install_data('lumad-web.sysusers', rename: 'lumad-web.conf', install_dir: 'lib/sysusers.d')
+  configure_file(
+    input: 'lumad-web.tmpfiles.in',
+    output: 'lumad-web.conf',
+    configuration: {'config_folder': sysconfdir / 'lumad'},
+    install_dir: 'lib/tmpfiles.d',
+  )
+endif

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from kernel import call
-from signs import RED, RELEASE, ROOT, Sign, solid
+from signs import BUILD, RED, RELEASE, ROOT, Sign, solid
 
 PROGRAMS = ["lumad", "lumactl", "lumafx"]
 
@@ -50,6 +50,11 @@ def test_a_program_and_its_page_agree(program):
     assert options - ini_keys() <= named <= options
     if commands := commands_of(program):
         assert commands == in_bold(program) - {program}
+
+
+def test_the_web_server_and_its_page_agree():
+    options = re.findall(r"--([a-z-]+)", call(BUILD / "lumad-web", "--help"))
+    assert in_bold("lumad-web", "--") == set(options)
 
 
 def test_the_protocol_page_names_every_command_option_and_event():

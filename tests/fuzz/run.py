@@ -22,7 +22,8 @@ import photos  # noqa: E402
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build/fuzz"
 SHORT_RUNS = {"values": 20000, "config": 3000, "request": 20000, "picture": 30000,
-              "metadata": 20000, "edit": 20000}
+              "metadata": 20000, "edit": 20000,
+              "web": 20000}
 
 
 def picture_seeds() -> list[bytes]:
@@ -61,6 +62,8 @@ def seeds(target: str) -> list[bytes]:
             texts.append(ini.read_text().replace("\n;", "\n"))
         return [re.sub(".*include.*", "", text).encode() for text in texts]
     return {
+        "web": [b"sign.local:8443", b"[::1]:80", b"192.0.2.7:1", b"LOCALHOST.", b":8443",
+                b"https://sign:8443"],
         "values": [b"1m30s", b"1,5 s", b"#fa0", b"1920x1080", b"6:30 pm", b"mon-fri, sun", b"1/16",
                    b"2027-01-01..2027-03-31", b"yes", b"../a//b"],
         "request": [b"next --transition hearts --grid 8x8 --now", b'["show","a b","--hold","5"]',

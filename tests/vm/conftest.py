@@ -9,7 +9,7 @@ import pytest
 from kernel import fetch_kernel
 from machine import Machine
 from guest import build_faults, unload_drivers
-from service import PLATFORMS, Service, build_deb, fetch_host_disk, needs_of
+from service import PLATFORMS, Service, build_deb, fetch_host_disk, needs_of, web_needs
 from system import fetch_arm_kernel, fetch_foreign_disk
 
 DEVICES = [
@@ -139,7 +139,7 @@ class Fleet(contextlib.ExitStack):
             guest = self.enter_context(Service(fetch_kernel(), fetch_host_disk(deb)))
             guest.set_up(deb)
         else:
-            disk = fetch_foreign_disk(needs_of(deb, "Depends"), platform.suite,
+            disk = fetch_foreign_disk(needs_of(deb, "Depends") + web_needs(deb), platform.suite,
                                       platform.architecture)
             guest = self.enter_context(Service(fetch_arm_kernel(), disk))
             guest.set_up(deb, "lsm=capability,yama")

@@ -65,13 +65,22 @@ def mqtt_deb(deb):
     return deb.with_name(deb.name.replace("lumad_", "lumad-mqtt_"))
 
 
+def web_deb(deb):
+    return deb.with_name(deb.name.replace("lumad_", "lumad-web_"))
+
+
 def needs_of(deb, *fields):
     """The packages that these fields name: of alternatives, the first."""
     return [name for one in fields for name in re.findall(r"(?:^|,) *([\w.+-]+)", field(deb, one))]
 
 
+def web_needs(deb):
+    """With the client that its test uses."""
+    return ["curl", *(name for name in needs_of(web_deb(deb), "Depends") if name != "lumad")]
+
+
 def fetch_host_disk(deb):
-    return fetch_disk(BROKER + needs_of(deb, "Depends", "Recommends"))
+    return fetch_disk(BROKER + web_needs(deb) + needs_of(deb, "Depends", "Recommends"))
 
 
 class Service(System):

@@ -12,14 +12,14 @@ from bootstrap import need
 from guest import await_console
 from kernel import call
 from machine import until
-from service import INI, SLIDES, SOCKET, mqtt_deb, on
+from service import INI, SLIDES, SOCKET, mqtt_deb, on, web_deb
 
 pytestmark = [pytest.mark.package, on("host")]
 
 
 def test_lintian_finds_nothing(deb):
     need("lintian")
-    call("lintian", "--fail-on", "error,warning", deb, mqtt_deb(deb))
+    call("lintian", "--fail-on", "error,warning", deb, mqtt_deb(deb), web_deb(deb))
 
 
 def test_installing_starts_the_sign_and_a_member_fills_it(system, deb):

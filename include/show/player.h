@@ -153,6 +153,9 @@ usec_t player_deadline(const struct player *player, struct moment at);
 /* Sets the refresh period of the slowest screen, or 0 when no screen can be seen. */
 void player_set_refresh_period(struct player *player, usec_t period, usec_t now);
 
+/* The room that a slide has on the first screen, upright. It decides which pictures pair. */
+void player_set_screen_size(struct player *player, struct size size);
+
 /* The step in a slot, whose id is 0 if the slot is empty. A slot's address never changes. */
 const struct step *player_step(const struct player *player, enum step_slot slot);
 

@@ -55,6 +55,8 @@ struct step {
     struct change *change; /* the command that waits for this step to end, or NULL */
 
     struct cursor cursor;
+    /* In a pair's turn, the entries of the slide's image and partner. Else their ids are 0. */
+    struct listing_entry pictures[2];
     uint64_t transition_turn; /* how many times the playlist's list has been drawn from */
     size_t transition_index;  /* in that list, of the last one drawn */
 

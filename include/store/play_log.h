@@ -11,6 +11,7 @@ struct play_log;
 /* What a slide's line says about it. */
 struct played_slide {
     const char *scene;
+    const char *partner;  /* the second picture of a pair, or NULL */
     const char *playlist; /* NULL for a slide that is in none */
     const char *text;     /* a message's words, or NULL */
     bool alert;

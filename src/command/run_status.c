@@ -75,6 +75,8 @@ static json_t *describe_sign(const struct sign *sign, struct moment at)
     json_object_set_new(described, "tv",
                         json_string(tv_power_name(tv_control_status(&sign->tv)->power)));
     json_object_update_new(described, dimmer_describe(&sign->dimmer));
+    json_object_set_new(described, "partner",
+                        json_text(step->slide.partner[0] ? step->slide.partner : NULL));
     json_object_update_new(described, describe_content(sign, step, at.now));
     return described;
 }

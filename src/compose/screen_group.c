@@ -56,11 +56,20 @@ void screen_group_set_speaker(struct screen_group *group, struct speaker *speake
     group->speaker = speaker;
 }
 
+static void report_size(struct screen_group *group)
+{
+    if (!group->screens || !screen_last_output(group->screens)->backend)
+        return;
+    struct rect inner = viewport_inner(screen_viewport(group->screens));
+    player_set_screen_size(group->player, (struct size){inner.width, inner.height});
+}
+
 void screen_group_configure(struct screen_group *group)
 {
     mask_faults_clear(&group->mask_faults);
     for (struct screen *screen = group->screens; screen; screen = screen->next)
         screen_update_viewport(screen);
+    report_size(group);
 }
 
 static void report_refresh_period(struct screen_group *group)
@@ -82,6 +91,7 @@ void screen_group_add_output(struct screen_group *group, struct output *output)
     if (!*link || !screen_set_output(*link, output))
         log_error("%s: out of memory", output->connector);
     report_refresh_period(group);
+    report_size(group);
 }
 
 void screen_group_remove_output(struct screen_group *group, struct output *output)
@@ -99,6 +109,7 @@ void screen_group_remove_output(struct screen_group *group, struct output *outpu
         screen_set_output(screen, NULL);
     }
     report_refresh_period(group);
+    report_size(group);
 }
 
 void screen_group_remove_all_outputs(struct screen_group *group)

@@ -38,6 +38,7 @@ void deck_finish(struct deck *deck)
     free(deck->shuffle->order);
     free(deck->shuffle);
     free(deck->local_time);
+    pairs_finish(&deck->pairs);
     faults_finish(&deck->faults);
     faults_finish(&deck->clip_faults);
 }
@@ -74,7 +75,8 @@ size_t deck_find(const struct deck *deck, const struct cursor *cursor)
 static bool is_in_round(const struct deck *deck, size_t index)
 {
     return deck->round_size == deck->listing.count ||
-           !(deck_is_disabled(deck, index) || (deck->makes_breaks && deck_every(deck, index)));
+           !(deck_is_disabled(deck, index) || pairs_is_follower(&deck->pairs, index) ||
+             (deck->makes_breaks && deck_every(deck, index)));
 }
 
 /* What the files of one folder with `order = listed` share, or 0. */
@@ -278,15 +280,18 @@ static void survey_settings(struct deck *deck)
     }
 }
 
-static void measure_round(struct deck *deck)
+void deck_update_round(struct deck *deck)
 {
     size_t disabled = 0, interludes = 0, count = deck->listing.count;
     for (size_t i = 0; (deck->dated || deck->has_interludes) && i < count; i++) {
         disabled += deck_is_disabled(deck, i);
         interludes += !deck_is_disabled(deck, i) && deck_every(deck, i);
     }
+    count -= deck->pairs.count;
     deck->makes_breaks = interludes && count - disabled - interludes >= 2;
     deck->round_size = count - disabled - (deck->makes_breaks ? interludes : 0);
+    free(deck->shuffle->order);
+    deck->shuffle->order = NULL;
 }
 
 void deck_set_listing(struct deck *deck, const struct listing *listing)
@@ -294,9 +299,7 @@ void deck_set_listing(struct deck *deck, const struct listing *listing)
     deck->listing = *listing;
     deck->listed = true;
     survey_settings(deck);
-    measure_round(deck);
-    free(deck->shuffle->order);
-    deck->shuffle->order = NULL;
+    deck_update_round(deck);
     faults_prune(&deck->faults, listing);
     faults_prune(&deck->clip_faults, listing);
 }
@@ -354,8 +357,12 @@ bool deck_in_hours(const struct deck *deck, size_t index, usec_t wall)
 
 bool deck_can_play(const struct deck *deck, size_t index, struct moment at)
 {
-    return index != NO_SLIDE && deck_in_hours(deck, index, at.wall) &&
-           faults_retry_at(&deck->faults, &deck->listing.entries[index]) <= at.now;
+    if (index == NO_SLIDE || pairs_is_follower(&deck->pairs, index) ||
+        !deck_in_hours(deck, index, at.wall))
+        return false;
+    const struct listing_entry *entries = deck->listing.entries;
+    return faults_retry_at(&deck->faults, &entries[index]) <= at.now ||
+           faults_retry_at(&deck->faults, &entries[pairs_other(&deck->pairs, index)]) <= at.now;
 }
 
 void deck_cursor_at(const struct deck *deck, size_t index, int64_t round, struct cursor *cursor)

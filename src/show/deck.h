@@ -6,6 +6,7 @@
 
 #include "config/config.h"
 #include "faults.h"
+#include "pairs.h"
 #include "show/moment.h"
 #include "show/step.h"
 #include "transition_times.h"
@@ -38,8 +39,9 @@ struct deck {
 
     bool listed;            /* a listing has been set */
     struct listing listing; /* borrowed */
-    size_t round_size; /* its slides, less the disabled ones and the interludes that make breaks */
+    size_t round_size; /* its slides, less disabled ones, followers, and interludes in breaks */
     bool makes_breaks; /* it has interludes, and two enabled slides that are none */
+    struct pairs pairs;
     struct faults faults;
     struct faults clip_faults; /* of clips that broke or dropped frames, but still get their turn */
 
@@ -70,6 +72,9 @@ void deck_update_cursor(const struct deck *deck, const struct listing *listing,
 /* Replaces the slides, and forgets the faults of those that have changed or gone. */
 void deck_set_listing(struct deck *deck, const struct listing *listing);
 
+/* Works out anew which slides make a round. Call it when the pairs have changed. */
+void deck_update_round(struct deck *deck);
+
 /* The cursor's slide; NO_SLIDE if it is no longer listed, or the cursor is in another deck. */
 size_t deck_find(const struct deck *deck, const struct cursor *cursor);
 
@@ -91,7 +96,10 @@ const struct scene *deck_scene(const struct deck *deck, size_t index);
 /* Whether a slide is enabled, and its dates and hours, if it has any, let it play at `wall`. */
 bool deck_in_hours(const struct deck *deck, size_t index, usec_t wall);
 
-/* Whether a slide is in its hours and is not waiting after a failure. False for NO_SLIDE. */
+/*
+ * Whether a slide is in its hours and is not waiting after a failure. False for NO_SLIDE and for
+ * the follower of a pair, whose leader can play while either picture can.
+ */
 bool deck_can_play(const struct deck *deck, size_t index, struct moment at);
 
 /* Points a cursor at a slide in a round. */

@@ -40,7 +40,8 @@ static void fail_upcoming(struct player *player, const char *error)
     /* A curtain must not go on asking for the picture that it was to close over or open on. */
     if (change && !is_message && step->keeps_hold && step_same_picture(step, &player->current))
         player->current.failed = true;
-    if (change && (change->kind == CHANGE_GOTO || is_message))
+    /* Where one picture of a pair fails, a `goto` goes on with the other. */
+    if (change && ((change->kind == CHANGE_GOTO && !step->slide.partner[0]) || is_message))
         queue_end(player, change, error);
     step_clear(step);
 }
@@ -53,6 +54,7 @@ void player_fail_step(struct player *player, uint64_t id, const char *error, boo
                                                     : &player->current;
     if (!id || step->id != id || step->failed)
         return;
+    error = pairs_blame(step, error);
     record_fault(player, step, error, refused, now);
     struct error cause, named;
     /* A scene's name does not say which file is at fault. */

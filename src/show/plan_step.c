@@ -42,6 +42,7 @@ void plan_slide(struct plan *plan, size_t index, int64_t round, struct change *o
 {
     const struct deck *deck = plan->deck;
     struct step *step = &plan->step;
+    index = pairs_leader(&deck->pairs, index);
     begin_step(plan, ROLE_SLIDE, origin);
     deck_cursor_at(deck, index, round, &step->cursor);
     step->version = deck->listing.entries[index].version;
@@ -51,6 +52,7 @@ void plan_slide(struct plan *plan, size_t index, int64_t round, struct change *o
                         step->cursor.name);
     look_finish(&file);
     take_page(step, deck, index);
+    pairs_fill_step(deck, index, plan->at, step);
 }
 
 bool plan_neighbour(struct plan *plan, int direction, struct change *origin)
@@ -117,6 +119,7 @@ void plan_same_picture(struct plan *plan)
     begin_step(plan, base->role, base->origin);
     memcpy(step->name, base->name, sizeof(step->name));
     memcpy(&step->slide, &base->slide, sizeof(step->slide));
+    memcpy(step->pictures, base->pictures, sizeof(step->pictures));
     step->version = base->version;
     step->hold = plan->base_hold;
     step->own_hold = plan->base_own_hold;

@@ -161,8 +161,10 @@ static void start_upcoming(struct player *player, usec_t start, usec_t now)
         step->resume_position = clip_resume_position(current, now);
     }
     struct listing_entry entry = step_entry(step);
-    if (step_playlist(step) && step->slide_ready)
+    if (step_playlist(step) && step->slide_ready) {
         faults_remove(player_faults(player, step_playlist(step)), &entry);
+        faults_remove(player_faults(player, step_playlist(step)), &step->pictures[1]);
+    }
 
     bool covers = step->change && step->change->kind == CHANGE_COVER;
     /* A step whose slide has failed only opens the curtain again, on the old slide. */

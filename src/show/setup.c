@@ -108,7 +108,22 @@ void player_set_listing(struct player *player, const struct playlist *playlist,
     struct deck *deck = &player->decks[playlist - player->config->playlists];
     deck_update_cursor(deck, listing, &player->current.cursor);
     deck_update_cursor(deck, listing, &player->incoming.cursor);
+    pairs_update(deck, listing, player->screen_aspect, player_latest_step(player)->cursor.id);
     deck_set_listing(deck, listing);
+    player->replan = true;
+}
+
+void player_set_screen_size(struct player *player, struct size size)
+{
+    unsigned aspect = aspect_of(size.width, size.height);
+    if (aspect == player->screen_aspect)
+        return;
+    player->screen_aspect = aspect;
+    for (size_t i = 0; i < player->config->playlist_count; i++) {
+        struct deck *deck = &player->decks[i];
+        pairs_update(deck, &deck->listing, aspect, player_latest_step(player)->cursor.id);
+        deck_update_round(deck);
+    }
     player->replan = true;
 }
 

@@ -13,6 +13,7 @@ struct player {
     const struct config *config;
     const struct display_config *display;
     uint64_t seed;
+    unsigned screen_aspect; /* for pairs; 0 until there is a screen */
 
     struct deck *decks;        /* one for each of the config's playlists */
     const struct deck *deck;   /* the one that plays; never NULL */
@@ -68,6 +69,8 @@ const struct deck *player_deck_named(const struct player *player, const char *na
 /* The entry by which a step's slide is known in a record of faults. */
 static inline struct listing_entry step_entry(const struct step *step)
 {
+    if (step->pictures[0].id)
+        return step->pictures[0];
     return (struct listing_entry){.id = step->cursor.id, .version = step->version};
 }
 

@@ -34,6 +34,8 @@ struct slot_iter {
 static usec_t length_of(const struct slot_iter *iter, size_t index)
 {
     const struct deck *deck = iter->deck;
+    if (pairs_is_follower(&deck->pairs, index))
+        return 0;
     const struct scene *scene = deck_scene(deck, index);
     const struct slide_settings *file = listing_settings(&deck->listing, index);
     if ((scene || file) && !deck_in_hours(deck, index, iter->wall))

@@ -22,6 +22,8 @@ json_t *show_event_json(const struct player *player, enum show_event kind, usec_
     json_t *event = event_create(names[kind], time);
     if (step)
         json_object_set_new(event, "scene", json_text(step->name));
+    if (step && !error && step->slide.partner[0])
+        json_object_set_new(event, "partner", json_text(step->slide.partner));
     if (error)
         json_object_set_new(event, "error", json_text(error));
     if (step && kind == SHOW_TRANSITION_START)

@@ -72,6 +72,7 @@ static void log_arrival(struct sign *sign, const struct step *step, usec_t time)
     bool is_message = step->role == ROLE_MESSAGE;
     struct played_slide slide = {
         .scene = step->name,
+        .partner = step->slide.partner[0] ? step->slide.partner : NULL,
         .playlist = playlist ? playlist->name : NULL,
         .text = is_message && step->slide.text[0] ? step->slide.text : NULL,
         .alert = is_message && step->origin->alert,

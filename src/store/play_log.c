@@ -110,6 +110,8 @@ void play_track_arrive(struct play_track *track, const struct played_slide *slid
     play_track_finish(track);
     track->line = json_pack("{sisnsoso}", "format", SLIDE_FORMAT, "time", "scene",
                             json_text(slide->scene), "playlist", json_text(slide->playlist));
+    if (slide->partner)
+        json_object_set_new(track->line, "partner", json_text(slide->partner));
     if (slide->text)
         json_object_set_new(track->line, "text", json_text(slide->text));
     if (slide->alert)

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""lumad-web over HTTPS: its memory, the page's weight, an upload's delay, and what watchers cost."""
+"""lumad-web over HTTPS: its memory, the page's weight, an upload's delay, and missed frames."""
 
 import gzip
 import io

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "command/call.h"
 #include "command/dispatcher.h"
 #include "command/handlers.h"
 #include "control/reply.h"

@@ -48,7 +48,7 @@ bool run_text(struct task *task)
     size_t size = 0;
     ssize_t got;
     errno = 0;
-    while ((got = read(task->file, bytes + size, sizeof(bytes) - size)) > 0)
+    while ((got = pread(task->file, bytes + size, sizeof(bytes) - size, (off_t)size)) > 0)
         size += (size_t)got;
     if (got < 0)
         return error_set(&task->reply.error, "%s", strerror(errno));

@@ -41,6 +41,10 @@ system's service, a user must be in group lumad.
 *cues*, *cancel* _ID_
 	List and drop the commands that wait for their time.
 
+*overlay* _NAME_ on|off|auto, *overlay* _NAME_ text [_WORDS_...]
+	Switch an overlay, where auto follows its calendar keys; or replace its
+	words, until text is given with none.
+
 *power* on|off|auto
 	Switch the screen, or leave that to the schedules.
 

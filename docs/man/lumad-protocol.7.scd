@@ -20,7 +20,8 @@ echo next | socat - UNIX-CONNECT:/run/lumad/lumad.sock
 
 The commands and their options are those of *lumactl*(1): *next*, *prev*,
 *goto*, *show*, *text*, *clear*, *play*, *cover*, *reveal*, *pause*, *resume*,
-*toggle-pause*, *tap*, *cues*, *cancel*, *power*, *brightness*,
+*toggle-pause*, *tap*, *cues*, *cancel*,
+*overlay*, *power*, *brightness*,
 *release*, *acquire*, *reload*,
 *settings*, *status*, *health*, *stats*, *list*, *screenshot*, *notice*,
 *subscribe* and *restrict*.

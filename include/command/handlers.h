@@ -37,6 +37,10 @@ command_runner run_status, run_health, run_stats;
 /* run_notice.c */
 command_runner run_notice;
 
+/* overlay.c */
+command_runner run_overlay;
+argument_reader read_overlay;
+
 /* run_settings.c */
 command_runner run_settings;
 

@@ -5,6 +5,7 @@
 #include "show/cues.h"
 #include "sign/dimmer.h"
 #include "sign/message_retry.h"
+#include "sign/overlays.h"
 #include "sign/tv_control.h"
 #include "util/log.h"
 
@@ -32,6 +33,7 @@ struct sign {
     struct screen_group *screens;
     struct speaker *speaker;
     struct message_retry retry;
+    struct sign_overlays overlays;
     struct tv_control tv;
     struct dimmer dimmer;
     struct play_track play_track;

@@ -20,6 +20,14 @@ struct saved_message {
     usec_t remaining; /* of its hold, or FOREVER */
 };
 
+/* What `overlay` commands have set for one overlay. Any of the three may be NULL when read. */
+struct saved_overlay {
+    const char *name, *mode;
+    const char *text; /* NULL where the config's counts */
+};
+
+#define SAVED_OVERLAY_LIMIT 16
+
 struct saved_display {
     const char *name;
     bool has_seed;
@@ -32,6 +40,8 @@ struct saved_display {
     int64_t round;
     int64_t counted; /* slides, for `every` */
     struct saved_message message;
+    struct saved_overlay overlays[SAVED_OVERLAY_LIMIT];
+    size_t overlay_count;
 };
 
 /* A command with --after or --at. */

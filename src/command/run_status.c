@@ -6,6 +6,7 @@
 #include "command/dispatcher.h"
 #include "command/handlers.h"
 #include "control/reply.h"
+#include "overlay.h"
 
 /* The output that a screen has or had last, or null if it never had one. */
 static json_t *describe_screen(const struct screen *screen)
@@ -77,6 +78,7 @@ static json_t *describe_sign(const struct sign *sign, struct moment at)
     json_object_update_new(described, dimmer_describe(&sign->dimmer));
     json_object_set_new(described, "partner",
                         json_text(step->slide.partner[0] ? step->slide.partner : NULL));
+    json_object_set_new(described, "overlays", overlays_describe(sign));
     json_object_update_new(described, describe_content(sign, step, at.now));
     return described;
 }

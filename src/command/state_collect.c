@@ -4,6 +4,7 @@
 
 #include "command/presses.h"
 #include "deferred.h"
+#include "overlay.h"
 
 /*
  * The message that a restart brings back: an alert, a lasting one, or one that is being retried. A
@@ -34,7 +35,7 @@ static struct saved_message collect_message(const struct sign *sign, struct mome
 static struct saved_display collect_sign(const struct sign *sign, struct moment at)
 {
     struct player_position position = player_position(sign->player);
-    return (struct saved_display){
+    struct saved_display saved = {
         .name = sign_name(sign),
         .has_seed = true,
         .seed = position.seed,
@@ -48,6 +49,8 @@ static struct saved_display collect_sign(const struct sign *sign, struct moment 
         .counted = position.counted,
         .message = collect_message(sign, at),
     };
+    overlays_collect(sign, &saved);
+    return saved;
 }
 
 /* Appends one cue's record to a struct saved_state. */

@@ -5,6 +5,7 @@
 
 #include "config/transition.h"
 #include "deferred.h"
+#include "overlay.h"
 #include "press_action.h"
 #include "util/log.h"
 #include "util/value.h"
@@ -112,6 +113,7 @@ static void restore_sign(const struct restorer *restorer, struct sign *sign,
         player_restore(sign->player, find_playlist(restorer->config, saved->chosen),
                        find_playlist(restorer->config, saved->playlist),
                        saved->slide ? saved->slide : "", saved->round, saved->counted);
+    overlays_restore(sign, saved);
     /* An alert gives way only to a command that would have ended it. */
     bool superseded = message->is_alert ? sign->commanded.alert : sign->commanded.scene;
     if (message->request.words && !superseded)

@@ -8,7 +8,7 @@ composition_dep = declare_dependency(
 compose_dep = declare_dependency(
   link_with: static_library('compose',
     files('clips.c', 'drop_watch.c', 'highlight.c', 'mask_faults.c', 'mattes.c',
-          'pace.c', 'repaint.c', 'screen.c',
+          'overlay_view.c', 'overlays.c', 'pace.c', 'repaint.c', 'screen.c',
           'screen_group.c', 'step_assets.c'),
     dependencies: [composition_dep, show_dep],
   ),

@@ -12,6 +12,9 @@
 /* The kind, for pace_begin(), of a picture that pans between two transitions. */
 #define PAN_PACE_KIND 0
 
+/* The longest that a ticker waits for the next frame of a slide that is costly to draw. */
+#define OVERLAY_WAIT_LIMIT (100 * MSEC)
+
 struct screen *screen_create(const struct player *player, const struct source_context *sources,
                              struct frame_stats *stats, usec_t *total_cost)
 {
@@ -32,6 +35,8 @@ void screen_destroy(struct screen *screen)
 {
     screen_set_output(screen, NULL);
     screen_set_overlays(screen, NULL, 0);
+    for (size_t i = 0; i < OVERLAY_LIMIT; i++)
+        overlay_view_finish(&screen->views[i]);
     step_assets_drop(screen->steps);
     free(screen);
 }
@@ -138,7 +143,14 @@ static usec_t stale_at(const struct screen *screen, const struct composition *wa
                     (player_moving(screen->player) && sweep_state(screen) == SWEEP_NOT_BEGUN);
     if (in_sweep || !composition_same_sources(wanted, &screen->drawn))
         return 0;
-    return composition_next_change(wanted, screen->repaint.frame_time);
+    /*
+     * A frame for a ticker alone draws a video's last picture again, into the other buffer. Where
+     * that would crowd out the video's next one, the overlays wait for it.
+     */
+    usec_t time = screen->repaint.frame_time, slide_due = source_next_change(wanted->to, time);
+    if (slide_due <= time + OVERLAY_WAIT_LIMIT && screen->slide_cost > screen_period(screen) / 2)
+        return slide_due;
+    return composition_next_change(wanted, time);
 }
 
 /* When to draw for the first refresh at or after `time`: just after the refresh before that one. */
@@ -182,10 +194,13 @@ static void draw_frame(struct screen *screen, struct blender *blender, const str
 {
     if (player_moving(screen->player) && sweep_state(screen) == SWEEP_NOT_BEGUN)
         begin_pacing(screen, composition, pose);
+    uint64_t last_picture = screen->layers.base.after.id;
     usec_t began = clock_now();
     composition_layers(composition, time, &screen->layers);
     renderer_draw(screen->renderer, blender, &screen->layers, buffer, &screen->damage);
     usec_t ended = clock_now();
+    if (pose.time >= 1 && screen->layers.base.after.id != last_picture)
+        screen->slide_cost += (ended - began - screen->slide_cost) / 8;
 
     struct repaint_frame frame = {player_phase_serial(screen->player), pose.time >= 1, time,
                                   .glides = pose.time >= 1 && glides(screen, composition, time)};

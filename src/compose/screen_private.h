@@ -3,6 +3,7 @@
 
 #include "compose/screen.h"
 #include "highlight.h"
+#include "overlay_view.h"
 #include "pace.h"
 #include "repaint.h"
 #include "step_assets.h"
@@ -22,11 +23,13 @@ struct screen {
     struct source frozen; /* the snapshot for POSE_FROZEN, if there is one */
     struct overlay_source overlays[OVERLAY_LIMIT];
     size_t overlay_count;
+    struct overlay_view views[OVERLAY_LIMIT]; /* what they come from, in no order */
     uint8_t dim;
     struct highlight highlight;
 
     struct repaint repaint;
     struct pace pace;
+    usec_t slide_cost; /* a running mean, of the frames in which a slide has a new picture */
 
     /* The last frame that was drawn. `drawn` holds the references that keep its pixels alive. */
     struct composition drawn;

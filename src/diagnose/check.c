@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "check_buttons.h"
+#include "check_overlays.h"
 #include "check_slides.h"
 #include "command/binding.h"
 #include "config/document.h"
@@ -67,6 +68,7 @@ static void check_all(const struct check *check, const struct config_generation 
         if (!config_transition_summary(config, i))
             check_masks(check, name, "transition", name, NULL);
     }
+    check_overlays(check);
     for (size_t i = 0; i < config->input.binding_count; i++) {
         const struct input_binding *binding = &config->input.bindings[i];
         check_binding(check, binding, "input", "", trigger_name(binding->trigger));

@@ -17,6 +17,7 @@ static const char overview[] =
     "  pause, resume, toggle-pause    stop and start the show's clock\n"
     "  cover, reveal                  close a curtain, and open it\n"
     "  power on|off, brightness N%    switch or dim the screen; `auto`: as scheduled\n"
+    "  overlay NAME on|off|text ...   switch an overlay, or set its words\n"
     "  tap X Y                        act as a finger on the screen\n"
     "  cues, cancel ID                list and drop what waits for --at or --after\n"
     "  release, acquire               lend the screens to another program\n"
@@ -56,6 +57,10 @@ static const struct {
                  "tap presses a [button], or does what [input] binds it to.",
          .example = "tap 0.5 0.25"},
     [COMMAND_CANCEL] = {.text = "`lumactl cues` has the IDs."},
+    [COMMAND_OVERLAY] =
+        {.text = "`auto` follows its calendar keys. `text` with no words goes back to those of\n"
+                 "the ini file. A ticker takes new words at the end of its pass.",
+         .example = "overlay news text Soup of the day: leek"},
     [COMMAND_POWER] = {.example = "power off --at 22:00"},
     [COMMAND_BRIGHTNESS] =
         {.text = "From 1% to 100%. It lasts until the next such command, also across a restart.",

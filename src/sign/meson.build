@@ -1,7 +1,7 @@
 sign_sources = files(
   'clock_status.c', 'config_generation.c', 'health.c', 'host.c', 'message_retry.c', 'outputs.c',
   'problems.c', 'show_events.c', 'sign.c', 'sign_set.c', 'time_zone.c', 'trial_load.c',
-  'dimmer.c', 'tv_control.c',
+  'dimmer.c', 'overlays.c', 'tv_control.c',
 )
 sign_needs = [cec_dep, compose_dep, control_dep, store_dep]
 

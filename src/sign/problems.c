@@ -17,6 +17,7 @@ enum kind {
     KIND_FOLDER,
     KIND_FILE,
     KIND_MASK,
+    KIND_OVERLAY,
     KIND_SETTING,
     KIND_CLOCK,
     KIND_STATE_FILE,
@@ -26,9 +27,9 @@ enum kind {
     KIND_COUNT,
 };
 
-static const char *const kind_words[KIND_COUNT] = {"display",    "playlist", "message", "folder",
-                                                   "file",       "mask",     "setting", "clock",
-                                                   "state-file", "play-log", "cec",     "sound"};
+static const char *const kind_words[KIND_COUNT] = {
+    "display", "playlist", "message",    "folder",   "file", "mask", "overlay",
+    "setting", "clock",    "state-file", "play-log", "cec",  "sound"};
 
 enum severity { FAILING, WARNING };
 
@@ -140,6 +141,12 @@ static void find_in_sign(struct search *search, const struct sign *sign)
         add(search, WARNING, KIND_MASK, masks->at[i].name, masks->at[i].cause);
     const char *connector = NULL, *too_dim = dimmer_problem(&sign->dimmer, &connector);
     add(search, WARNING, KIND_DISPLAY, connector, too_dim);
+    for (size_t i = 0; i < sign->overlays.count; i++) {
+        const struct sign_overlay *overlay = &sign->overlays.at[i];
+        struct error problem;
+        if (sign_overlay_problem(sign, overlay, &problem))
+            add(search, WARNING, KIND_OVERLAY, overlay->config->name, problem.text);
+    }
     const struct cec_status *cec = tv_control_status(&sign->tv);
     add(search, WARNING, KIND_CEC, cec->adapter, cec->fault.text[0] ? cec->fault.text : NULL);
     const char *device = player_display(sign->player)->audio_device;

@@ -175,6 +175,7 @@ struct sign *sign_create(struct sign_context *context, const struct display_conf
         sign->screens = screen_group_create(sign->player, &context->sources, &context->frame_cost);
     if (sign->screens) {
         screen_group_set_speaker(sign->screens, sign->speaker);
+        sign_overlays_configure(sign);
         return sign;
     }
     speaker_destroy(sign->speaker);
@@ -186,6 +187,7 @@ struct sign *sign_create(struct sign_context *context, const struct display_conf
 void sign_destroy(struct sign *sign)
 {
     screen_group_destroy(sign->screens);
+    sign_overlays_finish(&sign->overlays);
     speaker_destroy(sign->speaker);
     sign->context->listener->removing(sign->context->data, sign);
     play_track_finish(&sign->play_track);
@@ -202,6 +204,7 @@ bool sign_configure(struct sign *sign, const struct display_config *display)
         return false;
     sign->play_track.display = display->name;
     screen_group_configure(sign->screens);
+    sign_overlays_configure(sign);
     speaker_forget_fault(sign->speaker);
     return true;
 }

@@ -201,6 +201,8 @@ usec_t sign_set_update(struct sign_set *set, struct moment at)
     deadline = sooner(deadline, outputs_update_brightness(set, at));
     outputs_update_tvs(set, at.now);
     for (size_t i = 0; i < set->count; i++)
+        deadline = sooner(deadline, sign_overlays_update(set->at[i], at));
+    for (size_t i = 0; i < set->count; i++)
         deadline = sooner(deadline, sign_draw(set->at[i]));
     for (size_t i = 0; i < set->count; i++)
         sign_announce_state(set->at[i], at.now);

@@ -100,6 +100,18 @@ static struct saved_message decode_message(struct decoder *decoder, const json_t
     };
 }
 
+/* Decodes a display's `overlays`. An empty text is not the same as none. */
+static void decode_overlays(struct decoder *decoder, const json_t *list,
+                            struct saved_display *display)
+{
+    for (size_t i = 0; i < MIN_OF(json_array_size(list), SAVED_OVERLAY_LIMIT); i++) {
+        const json_t *object = json_array_get(list, i), *text = json_object_get(object, "text");
+        display->overlays[display->overlay_count++] = (struct saved_overlay){
+            get_name(decoder, object, "name"), get_name(decoder, object, "mode"),
+            text ? decode_name(decoder, text) : NULL};
+    }
+}
+
 /* Decodes one item of `displays`. An item with no name keeps NULL there, and matches no display. */
 static struct saved_display decode_display(struct decoder *decoder, const json_t *object)
 {
@@ -119,6 +131,7 @@ static struct saved_display decode_display(struct decoder *decoder, const json_t
         .round = get_integer(object, "round", -ROUND_LIMIT, ROUND_LIMIT),
         .counted = get_integer(object, "counted", -ROUND_LIMIT, ROUND_LIMIT),
     };
+    decode_overlays(decoder, json_object_get(object, "overlays"), &display);
     if (message && display.name)
         display.message = decode_message(decoder, message, display.name);
     return display;
@@ -187,6 +200,11 @@ void state_decoded_free(struct saved_state *state)
         for (size_t k = 0; k < COUNT_OF(names); k++)
             free((void *)names[k]);
         free_request(&display->message.request);
+        for (size_t k = 0; k < display->overlay_count; k++) {
+            free((void *)display->overlays[k].name);
+            free((void *)display->overlays[k].mode);
+            free((void *)display->overlays[k].text);
+        }
     }
     for (size_t i = 0; i < state->cue_count; i++)
         free_request(&state->cues[i].request);

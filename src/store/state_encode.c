@@ -47,6 +47,19 @@ static json_t *encode_message(const struct saved_message *message,
     return object;
 }
 
+/* Encodes a display's `overlays`. */
+static json_t *encode_overlays(const struct saved_display *display)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < display->overlay_count; i++) {
+        const struct saved_overlay *overlay = &display->overlays[i];
+        json_array_append_new(list, json_pack("{sossso*}", "name", encode_name(overlay->name),
+                                              "mode", overlay->mode, "text",
+                                              overlay->text ? encode_name(overlay->text) : NULL));
+    }
+    return list;
+}
+
 /* Encodes one item of `displays`. */
 static json_t *encode_display(const struct saved_display *display,
                               const struct state_pictures *pictures)
@@ -64,6 +77,8 @@ static json_t *encode_display(const struct saved_display *display,
         json_object_set_new(object, "counted", json_integer(display->counted));
     if (display->chosen)
         json_object_set_new(object, "chosen", encode_name(display->chosen));
+    if (display->overlay_count)
+        json_object_set_new(object, "overlays", encode_overlays(display));
     if (display->message.request.words)
         json_object_set_new(object, "message", encode_message(&display->message, pictures));
     return object;

@@ -18,3 +18,15 @@ unit_tests += {
     dependencies: [compose_dep, loader_fixture, dependency('libpng'), resolv],
   ),
 }
+
+if pangocairo.found()
+  unit_tests += {
+    'name': 'compose-overlays',
+    'sources': files('counter.c', 'rig.c', 'test_overlays.c'),
+    'dependencies': declare_dependency(
+      link_args: ['-Wl,--wrap=clock_now,--wrap=source_open,--wrap=malloc,--wrap=calloc',
+                  '-Wl,--wrap=renderer_draw'],
+      dependencies: [compose_private, loader_fixture],
+    ),
+  }
+endif

@@ -94,6 +94,8 @@ void rig_add_output(usec_t period)
 void rig_pass(void)
 {
     usec_t update_due = screen_group_update(rig.group, (struct moment){rig.now, rig.now});
+    if (rig.before_draw)
+        update_due = sooner(update_due, rig.before_draw());
     clock_is_simulated = true;
     usec_t draw_due = screen_group_draw(rig.group, rig.blender);
     clock_is_simulated = false;

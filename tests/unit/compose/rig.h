@@ -36,6 +36,8 @@ struct rig {
     struct fake_output outputs[2];
     size_t output_count;
 
+    usec_t (*before_draw)(void); /* optional: a part of each pass, which returns its deadline */
+
     usec_t now, deadline;
     int passes;      /* of the event loop */
     int allocations; /* by the project's own code */

@@ -1,4 +1,4 @@
-foreach name : ['guesses', 'layers', 'options', 'sections', 'syntax', 'transition']
+foreach name : ['guesses', 'layers', 'options', 'overlay', 'sections', 'syntax', 'transition']
   unit_tests += {
     'name': 'config-' + name,
     'sources': files(name + '.c', 'fixture.c'),

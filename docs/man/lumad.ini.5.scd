@@ -33,7 +33,8 @@ and _@docdir@/configuration.md_ explains them.
 	it), *order*, *shuffle*, *pair*, *sync*, and the look keys.
 
 \[scene _NAME_]
-	One slide: *image*, *text*, the look keys and the calendar keys.
+	One slide: *image*, *text*, the look keys and the calendar keys. *title* and
+	*item* make it a menu, as in: item = Soup of the day | 4.50
 
 \[schedule _NAME_]
 	*playlist* or *power*, *brightness* (1% to 100%, which may stand alone), and

@@ -26,7 +26,8 @@ struct daemon_config {
 
 struct scene {
     char *name;
-    char *image, *text; /* either or both may be NULL */
+    char *image, *text; /* either or both may be NULL; the text has a menu's lines too */
+    struct menu_spec menu;
     int art;
     struct look look;
     struct calendar calendar;

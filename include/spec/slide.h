@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "spec/menu.h"
+
 #define TEXT_LIMIT 4096       /* bytes, with the terminator */
 #define NOTICE_LINK_LIMIT 256 /* the same */
 
@@ -60,6 +62,7 @@ struct slide_spec {
     char image[PATH_MAX];   /* absolute, or empty */
     char partner[PATH_MAX]; /* a second picture, to the right of `image` or below it; or empty */
     char text[TEXT_LIMIT];
+    struct menu_spec menu; /* of the text */
     char caption[TEXT_LIMIT];
 
     bool notice;                  /* `text` is a notice's lines, and `caption` its footnote */

@@ -4,13 +4,40 @@
 
 #include "parts.h"
 
-static const struct key_type key_lines = {
-    .parse = key_parse_text, .release = key_free_text, .repeats = true, .takes_empty = true};
+/* Adds a line of `text`, `title` or `item` to the scene's text, so that they keep their order. */
+static bool parse_line(const struct assignment *to, struct error *error)
+{
+    struct scene *scene = to->field;
+    enum menu_key key = to->key->uses;
+    size_t index = scene->text != NULL;
+    for (const char *at = scene->text; at && *at; at++)
+        index += *at == '\n';
+    bool is_menu = scene->menu.lines || key != MENU_TEXT;
+    if (is_menu && index >= MENU_LINE_LIMIT)
+        return error_set(error, "a menu has at most %d lines; make two scenes of it",
+                         MENU_LINE_LIMIT);
+    struct assignment line = *to;
+    line.field = &scene->text;
+    if (!key_parse_text(&line, error))
+        return false;
+    if (is_menu) {
+        scene->menu.keys[index] = key;
+        scene->menu.lines = index + 1;
+    }
+    return true;
+}
+
+static const struct key_type key_text_line = {
+    .parse = parse_line, .repeats = true, .takes_empty = true};
+static const struct key_type key_menu_line = {.parse = parse_line, .repeats = true};
 
 static const struct key keys[] = {
     {"image", &key_path, offsetof(struct scene, image), NULL, .help = "the picture"},
-    {"text", &key_lines, offsetof(struct scene, text), NULL, "words; repeat the key for more lines",
-     .max = TEXT_LIMIT},
+    {"text", &key_text_line, 0, NULL, "words; repeat the key for more lines", .max = TEXT_LIMIT,
+     .uses = MENU_TEXT},
+    {"title", &key_menu_line, 0, NULL, "a heading", .max = TEXT_LIMIT, .uses = MENU_TITLE},
+    {"item", &key_menu_line, 0, NULL, "a line of a menu: NAME | PRICE", .max = TEXT_LIMIT,
+     .uses = MENU_ITEM},
 };
 
 const struct key_table scene_table = {keys, COUNT_OF(keys)};
@@ -18,6 +45,7 @@ const struct key_table scene_table = {keys, COUNT_OF(keys)};
 void scene_finish(struct scene *scene)
 {
     free(scene->name);
+    free(scene->text);
     table_release(&scene_table, scene);
     look_finish(&scene->look);
     *scene = (struct scene){0};

@@ -18,7 +18,7 @@ image_sources = files(
 image_libraries = [libpng, dependency('libjpeg'), dependency('libexif'), dependency('lcms2', version: '>= 2.14')]
 
 pangocairo = dependency('pangocairo', required: get_option('text'), include_type: 'system')
-image_sources += pangocairo.found() ? files('text.c', 'notice.c', 'typeset.c', 'overlay_text.c') : files('text_none.c')
+image_sources += pangocairo.found() ? files('text.c', 'notice.c', 'typeset.c', 'menu.c', 'menu_layout.c', 'menu_rows.c', 'overlay_text.c') : files('text_none.c')
 image_libraries += pangocairo
 
 qrencode = dependency('libqrencode', required: get_option('qr'))

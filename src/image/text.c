@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "image/image.h"
+#include "menu.h"
 #include "typeset.h"
 
 #define SMALLEST 4.0       /* pixels to the em */
@@ -82,8 +83,8 @@ static int draw_block(cairo_t *cairo, const struct frame *behind, const struct s
     int top = block->room.y + (block->position == POSITION_TOP      ? 0
                                : block->position == POSITION_BOTTOM ? spare
                                                                     : spare / 2);
-    struct rect area = {aligned_left(block->room, extent.width, block->align), top,
-                        extent.width, extent.height};
+    struct rect area = {aligned_left(block->room, extent.width, block->align), top, extent.width,
+                        extent.height};
 
     struct ink ink = choose_ink(spec, block->caption, behind, area);
     if (ink.plate && area.width > 0)
@@ -147,11 +148,15 @@ bool text_draw(const struct slide_spec *spec, const struct frame *out, const str
         if (block.position == POSITION_TOP)
             room.y += taken;
     }
-    if (spec->text[0]) {
+    if (spec->menu.lines && !menu_draw(cairo, behind, spec, room)) {
+        cairo_destroy(cairo);
+        return error_set(error, "not enough memory for the menu");
+    }
+    if (spec->text[0] && !spec->menu.lines) {
         double share = spec->art == ART_CALM                     ? 0.055
                        : spec->art != ART_NONE || spec->image[0] ? 0.115
                                                                  : 0.25;
-        struct block block = {spec->text, room, MAX_OF(side * share, 12), spec->text_position,
+        struct block block = {spec->text,       room, MAX_OF(side * share, 12), spec->text_position,
                               spec->text_align, false};
         draw_block(cairo, behind, spec, &block);
     }

@@ -73,6 +73,7 @@ static bool spec_from_argument(const struct fx_job *job, const char *argument,
         usec_t hold;
         look_apply(&scene->look, spec, &hold);
         slide_set_image(spec, scene->image);
+        spec->menu = scene->menu;
         snprintf(spec->text, sizeof(spec->text), "%s", scene->text ? scene->text : "");
         return true;
     }

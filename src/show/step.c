@@ -35,6 +35,7 @@ void step_apply_settings(struct step *step, const struct display_config *display
         slide->art = scene->art;
         path = scene->image;
         text = scene->text;
+        slide->menu = scene->menu;
     }
     if (origin)
         look_apply(&origin->look, slide, &step->hold);

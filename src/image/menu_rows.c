@@ -1,0 +1,116 @@
+#include "menu_rows.h"
+
+#include <string.h>
+
+#include "util/text.h"
+
+/* In `Soup | with bread and butter | 4.50`, a middle part longer than this is no price or size. */
+#define PRICE_CHARACTERS 9
+
+struct line {
+    enum menu_key key;
+    char *text;
+};
+
+static size_t count_characters(const char *text)
+{
+    size_t count = 0;
+    for (; *text; text++)
+        count += (*text & 0xc0) != 0x80;
+    return count;
+}
+
+static struct menu_row *add_row(struct menu_rows *rows, enum menu_role role, const char *words)
+{
+    rows->at[rows->count] = (struct menu_row){role, .words = words};
+    return &rows->at[rows->count++];
+}
+
+/* Adds the dish of an `item` line, and the description that it may have between name and price. */
+static void add_item(struct menu_rows *rows, char *text)
+{
+    struct menu_row *dish = add_row(rows, MENU_DISH, text);
+    size_t count = 0;
+    for (char *bar; count < MENU_PRICE_LIMIT && (bar = strrchr(text, '|'));) {
+        *bar = '\0';
+        dish->prices[count++] = text_trim(bar + 1);
+    }
+    dish->words = text_trim(text);
+    if (count > 1 && *dish->words && count_characters(dish->prices[count - 1]) > PRICE_CHARACTERS) {
+        add_row(rows, MENU_NOTE, dish->prices[count - 1]);
+        dish->prices[count - 1] = NULL;
+    }
+}
+
+/* The index of the first line from `from` on that has this key, or `count`. */
+static size_t find_key(const struct line *lines, size_t count, size_t from, enum menu_key key)
+{
+    while (from < count && lines[from].key != key)
+        from++;
+    return from;
+}
+
+/*
+ * The line that heads the whole menu, or `count`. That is the first title, unless it has dishes of
+ * its own and others follow: those are all sections.
+ */
+static size_t find_heading(const struct line *lines, size_t count)
+{
+    size_t first = find_key(lines, count, 0, MENU_TITLE);
+    size_t second = find_key(lines, count, MIN_OF(first + 1, count), MENU_TITLE);
+    return second == count || second < find_key(lines, count, first, MENU_ITEM) ? first : count;
+}
+
+/*
+ * The first line of the footer, or `count`. Text after the last dish is the footer, but where other
+ * dishes are described, it first describes that one, up to an empty line.
+ */
+static size_t find_footer(const struct line *lines, size_t count)
+{
+    size_t at = count;
+    while (at > 0 && lines[at - 1].key == MENU_TEXT)
+        at--;
+    if (find_key(lines, count, 0, MENU_ITEM) == count)
+        return count;
+    bool described = false;
+    for (size_t i = 1; i < at; i++)
+        described |= lines[i - 1].key == MENU_ITEM && lines[i].key == MENU_TEXT && *lines[i].text;
+    while (described && at < count && *lines[at].text)
+        at++;
+    return at;
+}
+
+static void add_body(struct menu_rows *rows, const struct line *line, bool after_gap)
+{
+    size_t first = rows->count;
+    if (line->key == MENU_ITEM)
+        add_item(rows, line->text);
+    else
+        add_row(rows, line->key == MENU_TITLE ? MENU_SECTION : MENU_NOTE, line->text);
+    rows->at[first].after_gap = after_gap;
+}
+
+void menu_rows_read(struct menu_rows *rows, const struct slide_spec *spec)
+{
+    struct line lines[MENU_LINE_LIMIT] = {0};
+    size_t count = 0;
+    char *rest = memcpy(rows->text, spec->text, sizeof(rows->text));
+    for (; rest && count < MENU_LINE_LIMIT; count++)
+        lines[count] = (struct line){spec->menu.keys[count], text_trim(strsep(&rest, "\n"))};
+    size_t heading = find_heading(lines, count), footer = find_footer(lines, count), at = 0;
+
+    rows->count = 0;
+    if (heading < count)
+        add_row(rows, MENU_HEADING, lines[heading].text);
+    for (; at < footer && (at == heading || lines[at].key == MENU_TEXT); at++)
+        if (at != heading && *lines[at].text)
+            add_row(rows, MENU_SUBTITLE, lines[at].text);
+    rows->body = rows->count;
+    for (; at < footer; at++)
+        if (at != heading && *lines[at].text)
+            add_body(rows, &lines[at], at > 0 && !*lines[at - 1].text);
+    rows->footers = rows->count;
+    for (; at < count; at++)
+        if (*lines[at].text)
+            add_row(rows, MENU_FOOTER, lines[at].text);
+}

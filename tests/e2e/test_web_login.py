@@ -193,13 +193,16 @@ def test_the_page_is_public_and_nothing_beside_it(alone):
     page = alone.get("/", token=False, headers={"Sec-Fetch-Site": "cross-site"})
     assert page.body == (ROOT / "src/lumad-web/page/index.html").read_bytes()
     policy = page.headers["Content-Security-Policy"]
-    assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy
+    assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
+    assert "unsafe" not in policy
     assert alone.get("/", headers={"If-None-Match": page.headers["ETag"]}).status == 304
     assert alone.get("/", headers={"Accept-Encoding": "gzip"}).headers["Content-Encoding"] == "gzip"
-    for path in "/../page/index.html", "/%2e%2e/page/index.html", "/../main.c", "/index.html%00.js", "/%ff.js":
+    for path in ("/../page/index.html", "/%2e%2e/page/index.html", "/../main.c", "/tsconfig.json",
+                 "/index.html%00.js", "/%ff.js"):
         assert alone.get(path, token=False).status in (400, 404), path
     headers = alone.get("/api/session").headers
-    assert "sandbox" in headers["Content-Security-Policy"] and headers["Cache-Control"] == "no-store"
+    assert "sandbox" in headers["Content-Security-Policy"]
+    assert headers["Cache-Control"] == "no-store"
     assert headers[
         "X-Content-Type-Options"] == "nosniff" and "Access-Control-Allow-Origin" not in headers
 

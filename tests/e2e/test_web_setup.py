@@ -13,7 +13,8 @@ from webs import PASSWORD, Web
 
 pytestmark = pytest.mark.skipif(not shutil.which("zbarimg"), reason="needs zbar-tools")
 
-INI = "[daemon]\nstate-file = state\nplay-log = plays\n[playlist main]\nslide = slides\ntransition = cut\n"
+INI = ("[daemon]\nstate-file = state\nplay-log = plays\n"
+       "[playlist main]\nslide = slides\ntransition = cut\n")
 
 
 @pytest.fixture
@@ -122,20 +123,18 @@ def test_mqtt_publishes_no_picture_of_the_code(blank, tmp_path):
 
 def test_on_a_network_it_shows_its_address_and_leads_to_https(blank, tmp_path):
     """The network is a namespace of the test's own, with a cable that leads nowhere."""
-    cable = "ip link add name lan0 type veth peer name lan1; ip link set lan0 up; ip link set lan1 up"
-    wrapper = [
-        "unshare", "--map-root-user", "--net", "sh", "-ec",
-        f'ip link set lo up; {cable}; exec "$@"', "-"]
+    wrapper = ["unshare", "--map-root-user", "--net", "sh", "-ec", """
+        ip link add name lan0 type veth peer name lan1
+        for name in lo lan0 lan1; do ip link set $name up; done
+        exec "$@" """, "-"]
     if subprocess.run([*wrapper, "true"]).returncode != 0:
         pytest.skip("needs user and network namespaces, and iproute2")
     sign = blank()
     with Web(sign, tmp_path / "slides", password=None, wrapper=wrapper, listen=":8443") as web:
 
         def inside(*command):
-            return subprocess.run([
-                "nsenter", "--target",
-                str(web.process.pid), "--user", "--net", "--preserve-credentials", *command],
-                                  check=True, text=True, capture_output=True,
+            enter = ["nsenter", f"-t{web.process.pid}", "--user", "--net", "--preserve-credentials"]
+            return subprocess.run([*enter, *command], check=True, text=True, capture_output=True,
                                   timeout=PATIENCE).stdout
 
         def curl(*words):
@@ -151,7 +150,8 @@ def test_on_a_network_it_shows_its_address_and_leads_to_https(blank, tmp_path):
 
         for words in [], ["-d", "power off"]:
             reply = curl(*words, f"http://{address}:8443/api/command?a=%20b")
-            assert " 307 " in reply and f"Location: https://{address}:8443/api/command?a=%20b\n" in reply
+            assert " 307 " in reply
+            assert f"Location: https://{address}:8443/api/command?a=%20b\n" in reply
         assert sign.status()["power"] == "auto"
         for origin in f"https://{address}:8443", "http://127.0.0.1:8443", "http://[::1]:8443":
             assert '"state":"showing"' in curl("-d", "status", f"{origin}/api/command")

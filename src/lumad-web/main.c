@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <locale.h>
 #include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
@@ -115,6 +116,7 @@ static sd_event *create_loop(void)
 
 static bool serve(const struct options *options, union address *address, struct error *error)
 {
+    setlocale(LC_CTYPE, "C.UTF-8"); /* to sort and match names as the daemon does */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     /* Else each thread would get a heap of its own, and large blocks would be kept once freed. */

@@ -22,6 +22,8 @@ web_sources += files(
   'settings/draft.c', 'settings/edits.c', 'settings/handlers.c', 'settings/spell.c',
 )
 
+subdir('files')
+
 web_page = prefix / get_option('datadir') / 'lumad/web'
 install_subdir('page',
   install_dir: web_page,
@@ -38,7 +40,7 @@ programs += {
   'name': 'lumad-web',
   'sources': web_sources,
   'dependencies': [
-    client_dep, edit_dep, json_dep, request_dep, resolv, web_libraries,
+    client_dep, edit_dep, json_dep, request_dep, resolv, web_files_dep, web_libraries,
     declare_dependency(compile_args: '-DLUMAD_WEB_PAGE="@0@"'.format(web_page)),
   ],
 }

@@ -4,6 +4,7 @@
 
 #include "command.h"
 #include "events.h"
+#include "files/handlers.h"
 #include "login.h"
 #include "metrics.h"
 #include "page.h"
@@ -28,6 +29,29 @@ static const struct route routes[] = {
 
     {"GET", "/api/settings", .handle = settings_get},
     {"POST", "/api/settings", .handle = settings_post, .body = BODY_JSON},
+
+    {"GET", "/api/slides", .handle = slides_get},
+    {"PUT", "/api/slides/*", .handle = upload_put, .sink = &slide_sink},
+    {"DELETE", "/api/slides/*", .handle = slides_delete},
+    {"GET", "/api/folders", .handle = folders_get},
+    {"PUT", "/api/folders/*", .handle = folders_put},
+    {"DELETE", "/api/folders/*", .handle = folders_delete},
+    {"POST", "/api/files/check", .handle = files_check, .body = BODY_JSON},
+    {"POST", "/api/files/undo", .handle = files_undo, .body = BODY_JSON},
+    {"POST", "/api/files/set", .handle = files_set, .body = BODY_JSON},
+    {"POST", "/api/files/order", .handle = files_order, .body = BODY_JSON},
+    {"POST", "/api/files/move", .handle = files_move, .body = BODY_JSON},
+    {"POST", "/api/files/show", .handle = files_show, .body = BODY_JSON},
+    {"GET", "/api/thumbnails/*", .handle = thumbnails_get},
+    {"GET", "/api/transitions", .handle = transitions_get},
+    {"GET", "/api/transitions/*", .handle = transitions_get_preview},
+    {"POST", "/api/preview", .handle = preview_post, .body = BODY_JSON},
+    {"GET", "/api/masks", .handle = masks_get},
+    {"PUT", "/api/masks/*", .handle = upload_put, .sink = &mask_sink},
+    {"DELETE", "/api/masks/*", .handle = masks_delete},
+    {"GET", "/api/logos", .handle = logos_get},
+    {"PUT", "/api/logos/*", .handle = upload_put, .sink = &logo_sink},
+    {"DELETE", "/api/logos/*", .handle = logos_delete},
 };
 
 /* For whatever else is asked for outside /api. */

@@ -1,0 +1,173 @@
+#include "sign.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../daemon.h"
+#include "../paths.h"
+#include "spec/page.h"
+#include "util/text.h"
+
+#define SIZE_LIFETIME (10 * SECOND)
+
+static struct {
+    pthread_mutex_t lock;
+    struct size size;
+    usec_t expires;
+} screen = {PTHREAD_MUTEX_INITIALIZER, {1920, 1080}, 0};
+
+static json_t *ask_for(const char *command)
+{
+    struct error error;
+    return daemon_ask(DAEMON_UNRESTRICTED, json_pack("[s]", command), &error);
+}
+
+static json_t *ask_for_status(void)
+{
+    json_t *status = ask_for("status");
+    struct size size;
+    int rotate;
+    bool known = json_unpack(status, "{s{sisisi}}", "display", "width", &size.width, "height",
+                             &size.height, "rotate", &rotate) == 0;
+    pthread_mutex_lock(&screen.lock);
+    if (known && size.width > 0 && size.height > 0)
+        screen.size = size_turned(size, rotate);
+    screen.expires = clock_now() + SIZE_LIFETIME;
+    pthread_mutex_unlock(&screen.lock);
+    return status;
+}
+
+struct sign_facts sign_facts_get(void)
+{
+    json_t *status = ask_for_status();
+    return (struct sign_facts){status, status ? ask_for("settings") : NULL};
+}
+
+void sign_facts_finish(struct sign_facts *facts)
+{
+    json_decref(facts->status);
+    json_decref(facts->settings);
+}
+
+struct size sign_screen_size(bool ask)
+{
+    pthread_mutex_lock(&screen.lock);
+    bool stale = clock_now() >= screen.expires;
+    pthread_mutex_unlock(&screen.lock);
+    if (ask && stale)
+        json_decref(ask_for_status());
+    pthread_mutex_lock(&screen.lock);
+    struct size size = screen.size;
+    pthread_mutex_unlock(&screen.lock);
+    return size;
+}
+
+struct size sign_screen_scaled(int longer_side, bool ask)
+{
+    struct size size = sign_screen_size(ask);
+    int longer = MAX_OF(size.width, size.height);
+    return (struct size){MAX_OF(size.width * longer_side / longer, 1),
+                         MAX_OF(size.height * longer_side / longer, 1)};
+}
+
+static const char *text_of(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+/* The folder of lumad.ini, with its last slash; empty if there is none. */
+static void ini_folder(const struct sign_facts *facts, char folder[PATH_MAX])
+{
+    const char *beside = text_of(facts->settings, "file");
+    snprintf(folder, PATH_MAX, "%.*s", (int)(basename(beside) - beside), beside);
+}
+
+bool sign_ini_path(const struct sign_facts *facts, char path[PATH_MAX])
+{
+    ini_folder(facts, path);
+    size_t length = strlen(path);
+    snprintf(path + length, PATH_MAX - length, "%s", basename(text_of(facts->settings, "ini")));
+    return length > 0;
+}
+
+struct config *sign_load_config(const struct sign_facts *facts)
+{
+    char path[PATH_MAX];
+    return config_load(&(struct config_source){.file = sign_ini_path(facts, path) ? path : NULL,
+                                               .file_optional = true});
+}
+
+static bool is_playlist(const json_t *section)
+{
+    return strcmp(text_of(section, "kind"), "playlist") == 0;
+}
+
+json_t *sign_playlist_keys(const struct sign_facts *facts, const char *name)
+{
+    size_t i;
+    json_t *section;
+    json_array_foreach (json_object_get(facts->settings, "sections"), i, section)
+        if (name && is_playlist(section) && name_equal(text_of(section, "name"), name))
+            return json_object_get(section, "keys");
+    return NULL;
+}
+
+static json_t *values_of(const json_t *keys, const char *key)
+{
+    return json_object_get(json_object_get(keys, key), "values");
+}
+
+const char *sign_key_value(const json_t *keys, const char *key)
+{
+    return json_string_value(json_array_get(values_of(keys, key), 0));
+}
+
+/* The length of the longest `slide` line that is a subfolder and has `folder` in it, or 0. */
+static size_t nearest_line(const json_t *keys, const char *base, const char *folder)
+{
+    size_t i, nearest = 0;
+    json_t *line;
+    json_array_foreach (values_of(keys, "slide"), i, line) {
+        char *absolute = json_is_string(line) ? path_absolute(base, json_string_value(line)) : NULL;
+        const char *below = absolute ? slide_path_below(paths.slides, absolute) : NULL;
+        if (below && slide_path_below(below, folder))
+            nearest = MAX_OF(nearest, strlen(below));
+        free(absolute);
+    }
+    return nearest;
+}
+
+json_t *sign_playlist_of(const struct sign_facts *facts, const char *folder, size_t *root)
+{
+    char base[PATH_MAX];
+    ini_folder(facts, base);
+    json_t *best = sign_playlist_keys(facts, text_of(facts->settings, "playlist")), *section;
+    size_t i;
+    *root = 0;
+    json_array_foreach (json_object_get(facts->settings, "sections"), i, section) {
+        json_t *keys = json_object_get(section, "keys");
+        size_t length = is_playlist(section) ? nearest_line(keys, base, folder) : 0;
+        if (length > *root) {
+            *root = length;
+            best = keys;
+        }
+    }
+    return best;
+}
+
+const char *sign_file_problem(const struct sign_facts *facts, const char *path)
+{
+    size_t i, length;
+    json_t *problem;
+    json_array_foreach (json_object_get(facts->status, "problems"), i, problem) {
+        const char *below = slide_path_below(paths.slides, text_of(problem, "subject"));
+        if (!below || strcmp(text_of(problem, "kind"), "file") != 0)
+            continue;
+        page_from_name(below, &length);
+        if (length == strlen(path) && strncmp(below, path, length) == 0)
+            return text_of(problem, "message");
+    }
+    return NULL;
+}

@@ -3,7 +3,7 @@
 
 #include "config/options.h"
 
-/* For a client that treats a command specially. The daemon has no use for these. */
+/* For code that treats a command specially. */
 enum command_id {
 #define COMMAND(id, ...) COMMAND_##id,
 #include "command/table.def"

@@ -186,6 +186,16 @@ def test_a_press_shows_on_white_and_on_black_and_then_goes(kiosk):
         assert color_of(dark) == color and dark_at > lit_at
 
 
+def test_the_highlight_has_a_layer_above_as_many_overlays_as_there_can_be(start, slides, tmp_path):
+    colors = [(255, 255, 15 + 16 * n) for n in range(16)]
+    logos = "".join(f"[overlay o{n}]\nimage = {solid(tmp_path / f'{n}.png', color)}\n"
+                    f"position = center\nsize = {50 - 3 * n}\n" for n, color in enumerate(colors))
+    sign = start(slides, ini=logos + button("all", None, "0, 0, 100%, 100%"), record=True)
+    until(lambda: set(map(tuple, sign.screenshot()[:, 48])) >= set(colors), "the logos")
+    sign.do("tap", 0.5, 0.5)
+    until(lambda: any(tuple(pixels[27, 48]) == (204,) * 3 for _, pixels in sign.frames()), "grey")
+
+
 def test_the_highlight_leaves_with_its_page_and_is_never_frozen(kiosk):
     before = len(kiosk.frames())
     kiosk.do("tap", 0.55, 0.55)

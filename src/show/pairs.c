@@ -40,8 +40,8 @@ static uint32_t settings_of(const struct listing *listing, size_t index)
 
 static void join(struct pairs *pairs, size_t leader, size_t follower)
 {
-    pairs->links[leader] = (struct pair_link){follower + 1, false};
-    pairs->links[follower] = (struct pair_link){leader + 1, true};
+    pairs->links[leader] = (struct pair_link){.other = follower + 1};
+    pairs->links[follower] = (struct pair_link){.other = leader + 1, .follows = true};
     pairs->count++;
 }
 
@@ -52,6 +52,14 @@ struct index_table {
     const struct listing *listing;
     uint64_t (*key_of)(const struct listing *listing, size_t index);
 };
+
+/* Its slots are NULL when out of memory. Free them. */
+static struct index_table table_for(const struct listing *listing,
+                                    uint64_t (*key_of)(const struct listing *, size_t))
+{
+    size_t size = 2 * listing->count + 1;
+    return (struct index_table){calloc(size, sizeof(uint32_t)), size, listing, key_of};
+}
 
 /* The slot of the entry with this key, or the free one where it belongs. */
 static uint32_t *slot_for(const struct index_table *table, uint64_t key)
@@ -76,7 +84,6 @@ static void keep_old_pairs(struct pairs *pairs, const struct deck *deck, struct 
                            unsigned screen)
 {
     const struct listing *listing = table.listing;
-    table.key_of = id_key;
     for (size_t i = 0; i < listing->count; i++)
         if (can_pair(deck, listing, i, screen))
             *slot_for(&table, id_key(listing, i)) = i + 1;
@@ -89,7 +96,6 @@ static void keep_old_pairs(struct pairs *pairs, const struct deck *deck, struct 
             settings_of(listing, leader - 1) == settings_of(listing, follower - 1))
             join(pairs, leader - 1, follower - 1);
     }
-    memset(table.slots, 0, table.size * sizeof(*table.slots));
 }
 
 static bool is_ordered(const struct deck *deck, const struct listing *listing, size_t index)
@@ -103,9 +109,13 @@ static void add_new_pairs(struct pairs *pairs, const struct deck *deck, struct i
                           unsigned screen, uint64_t shown)
 {
     const struct listing *listing = table.listing;
-    table.key_of = settings_key;
     for (size_t i = 0; i < listing->count; i++) {
+        bool passed = pairs->links[i].passed;
+        pairs->links[i].passed = false;
         if (pairs->links[i].other || !can_pair(deck, listing, i, screen))
+            continue;
+        pairs->waiting |= passed;
+        if (passed)
             continue;
         uint32_t *slot = slot_for(&table, settings_of(listing, i));
         size_t last = *slot ? *slot - 1 : i;
@@ -129,22 +139,49 @@ static bool has_unread(const struct listing *listing)
     return false;
 }
 
-void pairs_update(struct deck *deck, const struct listing *listing, unsigned screen, uint64_t shown)
+void pairs_carry_over(struct deck *deck, const struct listing *listing, unsigned screen)
 {
     if (!deck->playlist->rules.pair)
         return;
-    /* Signs that play in step must agree, whatever each has shown before. */
-    bool sync = deck->playlist->sync;
     struct pairs pairs = {.links = calloc(listing->count + 1, sizeof(*pairs.links))};
-    struct index_table table = {.size = 2 * listing->count + 1, .listing = listing};
-    table.slots = calloc(table.size, sizeof(*table.slots));
-    if (pairs.links && table.slots && deck->pairs.count && !sync)
-        keep_old_pairs(&pairs, deck, table, screen);
-    if (pairs.links && table.slots && !has_unread(listing))
-        add_new_pairs(&pairs, deck, table, screen, sync ? 0 : shown);
-    free(table.slots);
+    /* Signs that play in step must agree, whatever each has shown before. */
+    if (pairs.links && deck->pairs.count && !deck->playlist->sync) {
+        struct index_table table = table_for(listing, id_key);
+        if (table.slots)
+            keep_old_pairs(&pairs, deck, table, screen);
+        free(table.slots);
+    }
     pairs_finish(&deck->pairs);
     deck->pairs = pairs;
+}
+
+/* Marks the slides of the cursor's round up to its own, or up to the last one before it. */
+static void mark_passed(struct deck *deck, const struct cursor *cursor)
+{
+    size_t last = deck_find_id(deck, cursor->tally.in_break ? cursor->tally.follows : cursor->id);
+    if (last == NO_SLIDE)
+        last = deck_find_id(deck, cursor->anchor);
+    size_t index = NO_SLIDE;
+    for (size_t position = 0; position < deck->listing.count && index != last; position++) {
+        index = deck_at(deck, cursor->round, position);
+        deck->pairs.links[index].passed = true;
+    }
+}
+
+void pairs_add(struct deck *deck, unsigned screen, const struct cursor *cursor, bool mid_round)
+{
+    deck->pairs.waiting = false;
+    if (!deck->pairs.links || has_unread(&deck->listing))
+        return;
+    struct index_table table = table_for(&deck->listing, settings_key);
+    if (!table.slots)
+        return;
+    bool has_cursor = cursor->deck == deck && !deck->playlist->sync;
+    if (has_cursor && mid_round)
+        mark_passed(deck, cursor);
+    add_new_pairs(&deck->pairs, deck, table, screen, has_cursor ? cursor->id : 0);
+    free(table.slots);
+    deck_update_round(deck);
 }
 
 void pairs_finish(struct pairs *pairs)

@@ -9,25 +9,32 @@
 struct pair_link {
     uint32_t other; /* 1 + the index of the other picture; 0 for a slide that is alone */
     bool follows;
+    bool passed; /* only while pairs are added: its turn in this round is over */
 };
 
 /* Starts zeroed. */
 struct pairs {
     struct pair_link *links; /* one for each entry of the deck's listing, or NULL */
     size_t count;
+    bool waiting; /* some pictures were passed over, for pairs_add() at the end of the round */
 };
 
+struct cursor;
 struct deck;
 struct step;
 struct moment;
 
 /*
- * Pairs the pictures of a listing that is about to be the deck's, for a screen of this aspect.
- * Pairs of the deck's present listing are kept where they can be, so that files which come and go
- * make no picture come twice in a round. The entry with the id `shown` keeps its turn.
+ * Carries the pairs over to a listing that is about to be the deck's, as far as they suit a screen
+ * of this aspect. Call pairs_add() once that listing is set.
  */
-void pairs_update(struct deck *deck, const struct listing *listing, unsigned screen,
-                  uint64_t shown);
+void pairs_carry_over(struct deck *deck, const struct listing *listing, unsigned screen);
+
+/*
+ * Pairs the pictures that are alone. The one at `cursor` keeps its turn. In `mid_round` those up to
+ * there stay alone, since their partners would miss the round, or they would come twice.
+ */
+void pairs_add(struct deck *deck, unsigned screen, const struct cursor *cursor, bool mid_round);
 
 /* Leaves every slide alone. */
 void pairs_finish(struct pairs *pairs);

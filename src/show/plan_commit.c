@@ -46,6 +46,17 @@ static void set_upcoming(struct player *player, const struct step *planned)
     step_move(upcoming, &step);
 }
 
+/* Once the round's last slide is up, the pictures that were passed over can pair. */
+static void pair_for_next_round(struct player *player, const struct plan *plan)
+{
+    struct deck *deck = &player->decks[plan->deck - player->decks];
+    const struct cursor *from = &plan->base->cursor, *to = &plan->step.cursor;
+    if (!deck->pairs.waiting || from->deck != deck || to->deck != deck || to->round <= from->round)
+        return;
+    pairs_add(deck, player->screen_aspect, from, false);
+    player->replan = true;
+}
+
 void plan_commit(struct player *player, const struct plan *plan)
 {
     bool switches = plan->deck != player->deck || player->deck_removed;
@@ -70,4 +81,5 @@ void plan_commit(struct player *player, const struct plan *plan)
         queue_end(player, plan->ended, plan->ended_in_error ? plan->error.text : NULL);
     else
         set_upcoming(player, &plan->step);
+    pair_for_next_round(player, plan);
 }

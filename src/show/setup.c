@@ -108,8 +108,11 @@ void player_set_listing(struct player *player, const struct playlist *playlist,
     struct deck *deck = &player->decks[playlist - player->config->playlists];
     deck_update_cursor(deck, listing, &player->current.cursor);
     deck_update_cursor(deck, listing, &player->incoming.cursor);
-    pairs_update(deck, listing, player->screen_aspect, player_latest_step(player)->cursor.id);
+    const struct step *latest = player_latest_step(player);
+    bool mid_round = deck->listed && latest->id;
+    pairs_carry_over(deck, listing, player->screen_aspect);
     deck_set_listing(deck, listing);
+    pairs_add(deck, player->screen_aspect, &latest->cursor, mid_round);
     player->replan = true;
 }
 
@@ -121,8 +124,9 @@ void player_set_screen_size(struct player *player, struct size size)
     player->screen_aspect = aspect;
     for (size_t i = 0; i < player->config->playlist_count; i++) {
         struct deck *deck = &player->decks[i];
-        pairs_update(deck, &deck->listing, aspect, player_latest_step(player)->cursor.id);
+        pairs_carry_over(deck, &deck->listing, aspect);
         deck_update_round(deck);
+        pairs_add(deck, aspect, &player_latest_step(player)->cursor, false);
     }
     player->replan = true;
 }

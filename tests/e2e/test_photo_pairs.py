@@ -98,6 +98,17 @@ def test_a_new_file_leaves_the_pairs_as_they_are(frame, folder):
     assert after(sign, "next") == (6,) and slides_seen(sign) == [(1, 3), (4, 5), (6,)]
 
 
+def test_a_picture_that_has_had_its_turn_pairs_in_the_next_round(frame, folder):
+    sign = frame()
+    assert after(sign, "goto", "7.png") == (7,)
+    put(folder, 8)
+    put(folder, 9, LANDSCAPE)
+    until(lambda: len(sign.slides()) == 9, "the listing")
+    for _ in range(7):
+        sign.do("next", "--wait")
+    assert slides_seen(sign)[1:] == [(7,), (8,), (9,), (1, 3), (2,), (4, 5), (6,), (7, 8)]
+
+
 @pytest.mark.parametrize("broken, left", [(1, 3), (3, 1)])
 def test_a_picture_that_fails_leaves_its_partner(frame, folder, broken, left):
     path = folder / f"{broken}.png"

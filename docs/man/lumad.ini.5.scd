@@ -33,7 +33,8 @@ and _@docdir@/configuration.md_ explains them.
 	it), *order*, *shuffle*, *pair*, *sync*, and the look keys.
 
 \[scene _NAME_]
-	One slide: *image*, *text*, the look keys and the calendar keys. *title* and
+	One slide: *image*, *text*, *enabled*, *every*,
+	the look keys and the calendar keys. *title* and
 	*item* make it a menu, as in: item = Soup of the day | 4.50
 
 \[schedule _NAME_]
@@ -57,6 +58,12 @@ and _@docdir@/configuration.md_ explains them.
 \[button _NAME_]
 	Takes taps on the slides that *scene* names, or on all. Its *area* is left,
 	top, width and height in the picture, in percent or pixels. It runs *command*.
+
+# SLIDES.INI
+
+A folder of slides may hold _slides.ini_, whose sections are file names or
+globs. They take the look keys, the calendar keys, *enabled* and *every*, and
+the section for all files takes *order* = listed. See _@docdir@/slides-ini.md_.
 
 # LOOK KEYS
 

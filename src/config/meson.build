@@ -18,10 +18,11 @@ config_dep = declare_dependency(
 
 # Apart from the rest, since the daemon itself reads no slides.ini.
 glib = dependency('glib-2.0', required: get_option('unicode'), include_type: 'system')
+glib_flags = glib.found() ? ['-DHAVE_GLIB'] : []
 slides_ini_dep = declare_dependency(
   link_with: static_library('slides-ini',
     files('slides_ini.c', 'slides_keys.c', 'slides_match.c', 'slides_syntax.c'),
-    c_args: glib.found() ? '-DHAVE_GLIB' : [],
+    c_args: glib_flags,
     dependencies: [config_dep, glib],
   ),
   dependencies: config_dep,

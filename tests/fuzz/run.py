@@ -21,7 +21,8 @@ import photos  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build/fuzz"
-SHORT_RUNS = {"values": 20000, "config": 3000, "request": 20000, "picture": 30000,
+SHORT_RUNS = {"slides_ini": 10000,
+              "values": 20000, "config": 3000, "request": 20000, "picture": 30000,
               "metadata": 20000, "edit": 20000,
               "web": 20000}
 
@@ -55,6 +56,10 @@ def seeds(target: str) -> list[bytes]:
     if target == "edit":
         ini = b"; top\r\n[playlist]\r\nhold = '5' ; why\r\n\r\n# b\n[scene b] ; too\n[input]"
         return [bytes([operation, 0, 2]) + b"a/b ; 'c'\1" + ini for operation in range(5)]
+    if target == "slides_ini":
+        texts = re.findall(r"```ini\n(.*?)```", (ROOT / "docs/slides-ini.md").read_text(), re.S)
+        texts += ['["a\\x41\\"]\ncaption = \u201cb\u201d', "hold=1s\ntransition=fade,cut\n"]
+        return [text.encode(encoding) for text in texts for encoding in ("utf-8", "utf-16")]
     if target == "config":
         pages = "".join(page.read_text() for page in sorted(ROOT.glob("docs/*.md")))
         texts = re.findall(r"```ini\n(.*?)```", pages, re.S)

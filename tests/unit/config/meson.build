@@ -8,3 +8,9 @@ foreach name : ['guesses', 'layers', 'options', 'overlay', 'sections', 'syntax',
     ),
   }
 endforeach
+
+unit_tests += {
+  'name': 'config-slides-ini',
+  'sources': files('slides_ini.c'),
+  'dependencies': declare_dependency(compile_args: glib_flags, dependencies: slides_ini_dep),
+}

@@ -35,3 +35,5 @@ foreach name, extra : {
     'dependencies': [loader_fixture, extra],
   }
 endforeach
+
+unit_tests += {'name': 'loader-settings', 'sources': files('test_settings.c'), 'dependencies': scan_dep}

@@ -148,9 +148,9 @@ def test_a_removed_transition_leaves_the_playlists_that_use_it(web):
 def test_lines_by_hand_and_edits_at_once_are_all_kept(sign, web):
     by_hand = b"# Ours.\r\n[display]\r\nrotation = 0 ; upright\r\n"
     sign.file.write_bytes(by_hand)
+    edits = [create("schedule", f"s{n}", power="off", dates="2001-01-01") for n in range(6)]
     with ThreadPoolExecutor(6) as pool:
-        list(pool.map(lambda n: edit(web, create("schedule", f"s{n}", power="off", dates="2001-01-01")),
-                      range(6)))
+        list(pool.map(lambda one: edit(web, one), edits))
     assert sign.file.read_bytes().startswith(by_hand)
     found = sections(web.get("/api/settings").json)
     assert all(("schedule", f"s{n}") in found for n in range(6))

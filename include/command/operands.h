@@ -21,7 +21,7 @@ typedef bool argument_reader(struct operands *operands, const char *argument,
 
 /* The readers that table.def names. */
 argument_reader read_slide, read_scene_or_path, read_text, read_playlist, read_cue_id, read_point,
-    read_brightness, read_power_mode;
+    read_brightness, read_power_mode, read_web_ini;
 
 /*
  * Reads a request's operands, and adds any warnings to `report`. Relative paths start at `folder`.

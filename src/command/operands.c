@@ -5,6 +5,7 @@
 
 #include "command/handlers.h"
 #include "config/transition.h"
+#include "config/web_ini.h"
 #include "sign/sign.h"
 #include "util/text.h"
 #include "util/value.h"
@@ -43,6 +44,16 @@ bool read_scene_or_path(struct operands *operands, const char *argument,
                error))
         return false;
     return strlen(change->path) < PATH_MAX || error_set(error, "the path is too long");
+}
+
+/* For `settings`: any text will do, where there is a file for it to stand for. */
+bool read_web_ini(struct operands *operands, const char *argument, const struct config *config,
+                  struct error *error)
+{
+    (void)operands;
+    (void)argument;
+    return config_web_ini(config) ||
+           error_set(error, "lumad runs without an ini file, so it reads no " WEB_INI_NAME);
 }
 
 /* For `text`: the words. */
@@ -115,7 +126,7 @@ static bool read_argument(struct operands *operands, const struct request *reque
                           const struct config *config, struct error *error)
 {
     argument_reader *read = command_handler(request->command)->read;
-    if (!read || !request->options.argument_count)
+    if (!request->options.argument_count)
         return true;
     if (request->command->most == 1)
         return read(operands, request->options.arguments[0], config, error);

@@ -20,6 +20,7 @@ web_sources = files(
 )
 web_sources += files(
   'settings/draft.c', 'settings/edits.c', 'settings/handlers.c', 'settings/spell.c',
+  'settings/undo.c',
 )
 
 subdir('files')

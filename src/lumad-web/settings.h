@@ -13,5 +13,9 @@ void settings_post(struct http_request *request);
  */
 void settings_follow_move(const char *from, const char *to);
 
+/* The same for a deleted folder. The last few can be undone by their id, until the program ends. */
+void settings_follow_deletion(const char *folder, const char *id);
+void settings_undo_deletion(const char *id);
+
 /* The value of a calendar key, `hold` or a yes/no key in its one spelling; any other as it is. */
 json_t *settings_spell(const char *key, const char *value);

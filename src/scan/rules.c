@@ -20,20 +20,50 @@ struct scene_image {
     uint32_t page;   /* the one that it shows, or 0 for the whole file */
 };
 
-static void add_exclude(struct scan *scan, const char *pattern)
+/* NULL when out of memory. One that cannot be used has a glob with no parts. */
+static struct exclude *exclude_create(const char *pattern)
 {
     size_t size = strlen(pattern) + 1;
     struct exclude *exclude = malloc(sizeof(*exclude) + size);
-    if (!exclude) {
-        scan->out_of_memory = true;
-        return;
-    }
+    if (!exclude)
+        return NULL;
     memcpy(exclude->pattern, pattern, size);
-    bool usable = glob_parse(&exclude->glob, exclude->pattern) && exclude->glob.count > 0;
+    if (!glob_parse(&exclude->glob, exclude->pattern))
+        exclude->glob.count = 0;
     exclude->of_pages = strcasestr(pattern, PAGE_MARK);
     exclude->absolute = pattern[0] == '/';
     exclude->by_name = exclude->glob.count == 1 && exclude->glob.parts[0] == exclude->pattern;
-    if (!usable || !array_append(scan, &scan->excludes, &exclude, 1, sizeof(struct exclude *)))
+    return exclude;
+}
+
+static bool exclude_matches(const struct exclude *exclude, const char *path, size_t base)
+{
+    const char *below = exclude->by_name ? basename(path) : path + base;
+    return glob_matches_path(&exclude->glob, below) ||
+           (exclude->absolute && glob_matches_path(&exclude->glob, path));
+}
+
+bool path_is_excluded(const char *pattern, const char *path, size_t base)
+{
+    struct exclude *exclude = exclude_create(pattern);
+    char part[PATH_MAX];
+    snprintf(part, sizeof(part), "%s", path);
+    bool excluded = false;
+    for (char *slash; exclude && exclude->glob.count && !excluded && strlen(part) > base &&
+                      (slash = strrchr(part, '/'));
+         *slash = '\0')
+        excluded = exclude_matches(exclude, part, base);
+    free(exclude);
+    return excluded;
+}
+
+static void add_exclude(struct scan *scan, const char *pattern)
+{
+    struct exclude *exclude = exclude_create(pattern);
+    if (!exclude)
+        scan->out_of_memory = true;
+    else if (!exclude->glob.count ||
+             !array_append(scan, &scan->excludes, &exclude, 1, sizeof(struct exclude *)))
         free(exclude);
 }
 
@@ -74,12 +104,8 @@ static bool any_excludes(const struct scan *scan, bool of_pages)
 {
     struct exclude *const *excludes = scan->excludes.items;
     for (size_t i = 0; i < scan->excludes.count; i++) {
-        const struct exclude *exclude = excludes[i];
-        if (of_pages && !exclude->of_pages)
-            continue;
-        const char *below = exclude->by_name ? basename(scan->path) : scan->path + scan->base;
-        if (glob_matches_path(&exclude->glob, below) ||
-            (exclude->absolute && glob_matches_path(&exclude->glob, scan->path)))
+        if ((!of_pages || excludes[i]->of_pages) &&
+            exclude_matches(excludes[i], scan->path, scan->base))
             return true;
     }
     return false;

@@ -67,14 +67,13 @@ static bool move_to_bin(struct http_request *request, struct ini_file *file, siz
 }
 
 static bool delete_entry(struct http_request *request, struct ini_file *file, const char *name,
-                         bool is_folder)
+                         bool is_folder, char id[BIN_ID_SIZE])
 {
     size_t entry = folder_find(&file->folder, name);
     if (entry == NO_ENTRY)
         return fail_on(request, request->path, ENOENT);
     if (file->folder.entries[entry].is_folder != is_folder)
         return fail_on(request, request->path, is_folder ? ENOTDIR : EISDIR);
-    char id[BIN_ID_SIZE];
     int cause = 0;
     if (!move_to_bin(request, file, entry, id, &cause))
         return false;
@@ -91,13 +90,13 @@ static bool delete_entry(struct http_request *request, struct ini_file *file, co
     return true;
 }
 
-static bool delete_path(struct http_request *request, bool is_folder)
+static bool delete_path(struct http_request *request, bool is_folder, char id[BIN_ID_SIZE])
 {
     char parent[SLIDE_PATH_LIMIT];
     const char *name = slide_path_split(request->path, parent);
     struct ini_file file;
     bool good = ini_file_read(request, &file, parent, NULL) &&
-                delete_entry(request, &file, name, is_folder);
+                delete_entry(request, &file, name, is_folder, id);
     ini_file_close(&file);
     return good;
 }
@@ -106,8 +105,9 @@ void slides_delete(struct http_request *request)
 {
     if (!check_path(request, request->path, 0))
         return;
+    char id[BIN_ID_SIZE];
     folders_lock();
-    delete_path(request, false);
+    delete_path(request, false, id);
     folders_unlock();
 }
 
@@ -137,11 +137,12 @@ void folders_delete(struct http_request *request)
     if (!check_path(request, request->path, PATH_FOLDER) ||
         !query_flag(request, "contents", &contents))
         return;
+    char id[BIN_ID_SIZE];
     folders_lock();
-    bool deleted = (contents || check_has_no_files(request)) && delete_path(request, true);
+    bool deleted = (contents || check_has_no_files(request)) && delete_path(request, true, id);
     folders_unlock();
     if (deleted)
-        settings_follow_move(request->path, NULL);
+        settings_follow_deletion(request->path, id);
 }
 
 static void delete_asset(struct http_request *request, const char *hidden_folder)
@@ -200,50 +201,52 @@ static void restore_place(struct http_request *request, struct ini_file *file, c
     free(order);
 }
 
-/* The settings come back before the file does, so that one that was switched off never plays. */
-static void restore(struct http_request *request, struct ini_file *file, int item,
+/* The settings come back before the file does, so that one that was switched off never plays.
+ * Returns whether a folder has come back under its old name. */
+static bool restore(struct http_request *request, struct ini_file *file, int item,
                     const struct bin_record *record)
 {
     const char *old_name = basename(record->fields[BIN_PATH]);
     char name[NAME_MAX + 1], path[SLIDE_PATH_LIMIT], hash[17];
     if (!folder_free_name(request, &file->folder, old_name, name, path))
-        return;
+        return false;
     hash_as_text(file, hash);
     bool unchanged = strcmp(hash, record->fields[BIN_NEW_HASH]) == 0 && strcmp(name, old_name) == 0;
     if (!(unchanged
               ? ini_file_set_text(request, file, record->fields[BIN_OLD_TEXT])
               : ini_sections_add(request, file, record->fields[BIN_SECTIONS], old_name, name)) ||
         !ini_file_save(request, file))
-        return;
+        return false;
+    struct stat status;
+    bool is_folder =
+        fstatat(item, old_name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(status.st_mode);
     int cause = rename_no_replace(item, old_name, file->folder.fd, name);
-    if (cause) {
-        fail_on(request, path, cause);
-        return;
-    }
+    if (cause)
+        return fail_on(request, path, cause);
     fsync(file->folder.fd);
     bin_remove(body_text(request, "id"));
     /* The file is back, even if its place cannot be saved. */
     if (!unchanged)
         restore_place(request, file, name, record);
     reply_with_file(request, MHD_HTTP_OK, path, -1);
+    return is_folder && strcmp(name, old_name) == 0;
 }
 
-static void undo(struct http_request *request, int item, const struct bin_record *record)
+static bool undo(struct http_request *request, int item, const struct bin_record *record)
 {
     char parent[SLIDE_PATH_LIMIT];
     if (!check_path(request, record->fields[BIN_PATH], PATH_FOLDER))
-        return;
+        return false;
     slide_path_split(record->fields[BIN_PATH], parent);
     int folder = slide_path_open_folder(paths.slides, parent, true);
-    if (folder < 0) {
-        fail_on(request, parent, errno);
-        return;
-    }
+    if (folder < 0)
+        return fail_on(request, parent, errno);
     close(folder);
     struct ini_file file;
-    if (ini_file_read(request, &file, parent, NULL))
-        restore(request, &file, item, record);
+    bool folder_is_back =
+        ini_file_read(request, &file, parent, NULL) && restore(request, &file, item, record);
     ini_file_close(&file);
+    return folder_is_back;
 }
 
 void files_undo(struct http_request *request)
@@ -254,14 +257,17 @@ void files_undo(struct http_request *request)
         return;
     }
     struct bin_record record;
+    bool folder_is_back = false;
     folders_lock();
     int item = bin_open(id, &record);
     if (item >= 0) {
-        undo(request, item, &record);
+        folder_is_back = undo(request, item, &record);
         close(item);
     } else {
         http_fail(request, MHD_HTTP_NOT_FOUND, "that is no longer in the bin");
     }
     folders_unlock();
+    if (folder_is_back)
+        settings_undo_deletion(id);
     free(record.bytes);
 }

@@ -56,7 +56,8 @@ static bool set_key(struct ini_file *file, size_t section, const char *key, cons
 {
     char *spelled = value ? slides_ini_spell_value(value) : NULL;
     if (value && !spelled)
-        return error_set(error, "%s: this cannot be written on one line", key);
+        return error_set(error, "%s: it cannot hold a line break, or that mix of quotation marks",
+                         key);
     bool good = spelled && strcmp(spelled, value) != 0
                     ? ini_edit_set_spelled(&file->text, section, key, spelled, error)
                     : ini_edit_set(&file->text, section, key, value, error);

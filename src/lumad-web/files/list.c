@@ -27,6 +27,9 @@ struct page {
     int offset, limit;
     struct sign_facts facts;
     struct ini_chain chain;
+    struct config *config;             /* NULL unless the folder's playlist has an `exclude` */
+    const struct listing_rules *rules; /* that playlist's, or NULL */
+    size_t base;                       /* the length of its folder's absolute path */
 };
 
 static void add_key(json_t *keys, const char *key, const char *value)
@@ -71,6 +74,9 @@ static json_t *find_problem(const struct page *page, const char *path, const str
                            " have a mistake, so it is not clear when it should play");
     if (live_photo_by_name(absolute) == LIVE_PHOTO_YES)
         return json_string("it is the clip of a Live Photo, and only the photo plays");
+    for (size_t i = 0; page->rules && i < page->rules->exclude_count; i++)
+        if (path_is_excluded(page->rules->excludes[i], absolute, page->base))
+            return json_string("it is left out by an `exclude` line in lumad.ini");
     const char *reported = sign_file_problem(&page->facts, path);
     return reported ? json_text(reported) : thumbnail_problem(path, status);
 }
@@ -131,6 +137,18 @@ static json_t *describe_page(const struct page *page, const uint32_t *order)
                      list_subfolders(folder), "slides", slides);
 }
 
+static void load_rules(struct page *page)
+{
+    size_t root;
+    const char *name = sign_playlist_of(&page->facts, page->folder, &root);
+    if (!sign_key_value(sign_playlist_keys(&page->facts, name), "exclude") ||
+        !(page->config = sign_load_config(&page->facts)))
+        return;
+    const struct playlist *playlist = config_playlist(page->config, name);
+    page->rules = playlist ? &playlist->rules : NULL;
+    page->base = strlen(paths.slides) + (root ? 1 + root : 0);
+}
+
 static void get_page(struct http_request *request, const char *folder)
 {
     struct page page = {folder, http_query(request, "find"), .limit = PAGE_SIZE_DEFAULT};
@@ -139,6 +157,7 @@ static void get_page(struct http_request *request, const char *folder)
         !http_query_int(request, "limit", 1, PAGE_SIZE_LIMIT, &page.limit))
         return;
     page.facts = sign_facts_get();
+    load_rules(&page);
     folders_lock();
     uint32_t *order = ini_chain_open(request, &page.chain, folder, &page.facts)
                           ? play_order(request, ini_chain_last(&page.chain), &page.facts)
@@ -148,6 +167,7 @@ static void get_page(struct http_request *request, const char *folder)
     free(order);
     ini_chain_close(&page.chain);
     folders_unlock();
+    config_destroy(page.config);
     sign_facts_finish(&page.facts);
 }
 

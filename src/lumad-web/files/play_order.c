@@ -13,7 +13,8 @@
 const char *play_order_name(const struct ini_file *file, const struct sign_facts *facts)
 {
     size_t root;
-    const char *order = sign_key_value(sign_playlist_of(facts, file->folder.path, &root), "order");
+    const char *order = sign_key_value(
+        sign_playlist_keys(facts, sign_playlist_of(facts, file->folder.path, &root)), "order");
     order = order ? main_keyword("order", order) : NULL;
     return file->ini->listed ? "listed" : order ? order : "name";
 }

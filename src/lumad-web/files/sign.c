@@ -139,11 +139,12 @@ static size_t nearest_line(const json_t *keys, const char *base, const char *fol
     return nearest;
 }
 
-json_t *sign_playlist_of(const struct sign_facts *facts, const char *folder, size_t *root)
+const char *sign_playlist_of(const struct sign_facts *facts, const char *folder, size_t *root)
 {
     char base[PATH_MAX];
     ini_folder(facts, base);
-    json_t *best = sign_playlist_keys(facts, text_of(facts->settings, "playlist")), *section;
+    const char *best = text_of(facts->settings, "playlist");
+    json_t *section;
     size_t i;
     *root = 0;
     json_array_foreach (json_object_get(facts->settings, "sections"), i, section) {
@@ -151,7 +152,7 @@ json_t *sign_playlist_of(const struct sign_facts *facts, const char *folder, siz
         size_t length = is_playlist(section) ? nearest_line(keys, base, folder) : 0;
         if (length > *root) {
             *root = length;
-            best = keys;
+            best = text_of(section, "name");
         }
     }
     return best;

@@ -31,10 +31,10 @@ json_t *sign_playlist_keys(const struct sign_facts *facts, const char *name);
 const char *sign_key_value(const json_t *keys, const char *key);
 
 /*
- * The keys of the playlist whose `slide` line is nearest above a folder, else of the default one.
+ * The name of the playlist whose `slide` line is nearest above a folder, else of the default one.
  * `*root` gets the length of that line's part of the folder's path.
  */
-json_t *sign_playlist_of(const struct sign_facts *facts, const char *folder, size_t *root);
+const char *sign_playlist_of(const struct sign_facts *facts, const char *folder, size_t *root);
 
 /* What the daemon's health says about a file, or NULL. */
 const char *sign_file_problem(const struct sign_facts *facts, const char *path);

@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-pytest.register_assert_rewrite("pictures", "signs", "webs")
+pytest.register_assert_rewrite("pictures", "signs", "web_files", "webs")
 
 from pictures import Screen  # noqa: E402
 from signs import BLUE, GREEN, RED, Sign, solid  # noqa: E402

@@ -126,7 +126,7 @@ static bool read_argument(struct operands *operands, const struct request *reque
                           const struct config *config, struct error *error)
 {
     argument_reader *read = command_handler(request->command)->read;
-    if (!request->options.argument_count)
+    if (!read || !request->options.argument_count)
         return true;
     if (request->command->most == 1)
         return read(operands, request->options.arguments[0], config, error);

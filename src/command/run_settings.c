@@ -47,10 +47,6 @@ void run_settings(struct call *call, struct targets targets)
         describe(call, config);
         return;
     }
-    if (!config_web_ini(config)) {
-        call_end(call, "lumad runs without an ini file, so it reads no " WEB_INI_NAME);
-        return;
-    }
     struct config *trial =
         config_try_web_ini(config, call->dispatcher->source, call->request.options.arguments[0]);
     const char *error = trial ? report_first_error(&trial->report) : "out of memory";

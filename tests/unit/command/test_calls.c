@@ -155,7 +155,7 @@ static void every_entry_of_the_table_is_whole(void **state)
         const struct handler *handler = command_handler(command);
         assert_int_equal(command->id, i);
         assert_non_null(handler->run);
-        assert_int_equal(handler->read != NULL, command->most > 0);
+        assert_true(!handler->read || command->most > 0);
         assert_int_equal(handler->run == run_change, (command->takes & TAKES_CHANGE) != 0);
         /* A cue runs with no client, as a binding does. */
         assert_true(!(command->takes & TAKES_AT) || command->permits & PERMIT_BINDING);

@@ -107,10 +107,15 @@ static const char *sections_with_key(const struct section *section, const char *
         const struct key_table *table;
         const char *home;
     } homes[] = {
-        {&daemon_table, "[daemon]"},     {&look_table, "[playlist] or [scene]"},
-        {&display_table, "[display]"},   {&calendar_table, "[schedule] or [scene]"},
-        {&playlist_table, "[playlist]"}, {&scene_table, "[scene]"},
-        {&action_table, "[schedule]"},   {&transition_table, "[transition]"},
+        {&daemon_table, "[daemon]"},
+        {&look_table, "[playlist] or [scene]"},
+        {&display_table, "[display]"},
+        {&calendar_table, "[schedule] or [scene]"},
+        {&playlist_table, "[playlist]"},
+        {&scene_table, "[scene]"},
+        {&action_table, "[schedule]"},
+        {&transition_table, "[transition]"},
+        {&turns_table, "[scene] or a folder's slides.ini"},
     };
     /*
      * `duration` was meant to end the schedule. It stays an error, or the schedule would never end.

@@ -114,7 +114,7 @@ static bool parse_transition_names(const struct assignment *to, struct error *er
         return true;
     if (strlen(to->text) >= TEXT_LIMIT)
         return error_set(error, "the list is longer than %d bytes", TEXT_LIMIT - 1);
-    char copy[TEXT_LIMIT], *list = strcpy(copy, to->text);
+    char copy[TEXT_LIMIT], *list = memcpy(copy, to->text, strlen(to->text) + 1);
     int count = 0;
     for (const char *item; (item = ini_next_item(&list)); count += *item != '\0')
         if (*item && !check_transition(known, item, error))

@@ -190,7 +190,7 @@ char *slides_ini_spell_name(const char *name)
             *to++ = '\\';
         to = mempcpy(to, name, length);
     }
-    strcpy(to, "\"");
+    memcpy(to, "\"", 2);
     return spelled;
 }
 

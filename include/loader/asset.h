@@ -45,6 +45,13 @@ struct blender;
 struct asset *asset_snapshot(struct loader *loader, struct blender *blender,
                              const struct layers *layers, struct size size);
 
+/*
+ * The same, to be handed to screenshot_start() and dropped at once. A live view asks again and
+ * again, and new memory costs several times what drawing does, so the next one uses the same.
+ */
+struct asset *asset_snapshot_for_preview(struct loader *loader, struct blender *blender,
+                                         const struct layers *layers, struct size size);
+
 /* For an asset that a screen waits for: it loads first, and is evicted last. Accepts NULL. */
 void asset_prioritize(struct asset *asset);
 

@@ -289,7 +289,10 @@ struct screenshot *screen_screenshot(const struct screen *screen, struct blender
 
     struct layers undimmed = screen->layers;
     undimmed.dim = 0;
-    struct asset *snapshot = snapshot_of(screen, blender, &undimmed);
+    struct asset *snapshot = preview
+                                 ? asset_snapshot_for_preview(screen->sources->loader, blender,
+                                                              &undimmed, screen->last_output.size)
+                                 : snapshot_of(screen, blender, &undimmed);
     if (!snapshot)
         return NULL;
     struct blend still = blend_still(asset_picture(snapshot));

@@ -7,10 +7,13 @@
 #include "job.h"
 #include "mask/moving.h"
 #include "pixel/renderer.h"
+#include "util/timer.h"
 
 /* Masks that nobody holds: three at 1080p, fewer beside a snapshot or a pan, and always one. */
 #define CACHE_BYTES 13000000
 #define CACHE_MASKS 32
+/* How long the memory of a snapshot for a live view is kept for the next. */
+#define SPARE_LIFE (15 * SECOND)
 
 enum asset_kind { KIND_SLIDE, KIND_MASK, KIND_SNAPSHOT };
 
@@ -92,6 +95,8 @@ void assets_finish(struct loader *loader)
         next = TAILQ_NEXT(asset, link);
         asset_free(asset);
     }
+    block_unref(loader->spare);
+    sd_event_source_disable_unref(loader->spare_timer);
 }
 
 struct block *assets_find_block(struct loader *loader, const void *pixels)
@@ -305,24 +310,56 @@ struct asset *asset_mask(struct loader *loader, const struct mask_spec *spec,
     return asset_load(asset);
 }
 
-struct asset *asset_snapshot(struct loader *loader, struct blender *blender,
-                             const struct layers *layers, struct size size)
+/* Takes the reference to the block, which may be NULL. */
+static struct asset *draw_snapshot(struct loader *loader, struct blender *blender,
+                                   const struct layers *layers, struct size size,
+                                   struct block *block)
 {
     struct viewport viewport = viewport_plain(size);
-    struct asset *asset = asset_create(loader, KIND_SNAPSHOT, &viewport);
-    if (!asset)
-        return NULL;
-    asset->block = block_create(frame_bytes(size));
-    if (!asset->block) {
-        asset_free(asset);
+    struct asset *asset = block ? asset_create(loader, KIND_SNAPSHOT, &viewport) : NULL;
+    if (!asset) {
+        block_unref(block);
         return NULL;
     }
+    asset->block = block;
     asset->state = ASSET_READY;
     struct picture picture = asset_picture(asset);
     struct surface surface = surface_of(&picture.frame);
     blender_draw_layers(blender, layers, &surface);
     cache_trim(loader);
     return asset;
+}
+
+struct asset *asset_snapshot(struct loader *loader, struct blender *blender,
+                             const struct layers *layers, struct size size)
+{
+    return draw_snapshot(loader, blender, layers, size, block_create(frame_bytes(size)));
+}
+
+static int on_spare_timer(sd_event_source *source, uint64_t time, void *data)
+{
+    (void)source, (void)time;
+    struct loader *loader = data;
+    block_unref(loader->spare);
+    loader->spare = NULL;
+    return 0;
+}
+
+struct asset *asset_snapshot_for_preview(struct loader *loader, struct blender *blender,
+                                         const struct layers *layers, struct size size)
+{
+    if (!loader->spare_timer)
+        loader->spare_timer =
+            timer_add(loader->loop, SD_EVENT_PRIORITY_IDLE, on_spare_timer, loader);
+    /* The child of a screenshot that is under way may still be reading the spare. */
+    if (!loader->spare_timer || loader->screenshots)
+        return asset_snapshot(loader, blender, layers, size);
+    if (!loader->spare || loader->spare->size != frame_bytes(size)) {
+        block_unref(loader->spare);
+        loader->spare = block_create(frame_bytes(size));
+    }
+    timer_set(loader->spare_timer, SPARE_LIFE);
+    return draw_snapshot(loader, blender, layers, size, block_ref(loader->spare));
 }
 
 void asset_prioritize(struct asset *asset)

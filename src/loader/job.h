@@ -24,6 +24,8 @@ struct loader {
     void (*settled)(void *data);
     void *settled_data;
     int screenshots;
+    struct block *spare; /* of asset_snapshot_for_preview(), or NULL */
+    sd_event_source *spare_timer;
     TAILQ_HEAD(, inspector) inspectors;
     struct saved_facts saved;
     uint64_t photos_read;

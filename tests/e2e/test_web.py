@@ -1,4 +1,5 @@
 """lumad-web for scripts: commands, events, screenshots and metrics."""
+import base64
 import io
 import re
 import signal
@@ -7,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy
 from PIL import Image
 
+from clips import CLIP_MODE, numbered_clip, read_number
 from signs import BLUE, GREEN, RED, color_of, solid
 from webs import Web
 
@@ -73,6 +75,22 @@ def test_screenshots_are_shared_until_the_screen_changes(start, slides):
     sign.wait_status(lambda status: status["state"] == "showing")
     assert Image.open(io.BytesIO(sign.ctl("screenshot", "--preview", "80",
                                           "-").stdout)).size == (80, 45)
+
+
+def test_each_preview_of_a_video_has_its_own_frame(start, tmp_path):
+    """The daemon draws them all into the same memory, unless one is still being read."""
+    for tag in 1, 2:
+        numbered_clip(tmp_path / f"clips/{tag}.mp4", tag=tag)
+    sign = start(tmp_path / "clips", "--transition", "cut", mode=CLIP_MODE)
+    sign.do("pause")
+    for tag in 2, 1, 2:
+        sign.do("goto", tag, "--wait")
+        clients = [sign.connect() for _ in range(2)]
+        for client in clients:
+            client.send("screenshot", "--preview", 640)
+        for client in clients:
+            jpeg = Image.open(io.BytesIO(base64.b64decode(client.read()["jpeg"])))
+            assert read_number(numpy.asarray(jpeg))[0] == tag
 
 
 def test_metrics(start, slides):

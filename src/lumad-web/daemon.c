@@ -5,7 +5,6 @@
 #include <string.h>
 #include <sys/socket.h>
 
-#include "client/connection.h"
 #include "paths.h"
 #include "util/json.h"
 
@@ -13,15 +12,18 @@
 #define ANSWER_TIMEOUT (5 * SECOND)
 #define REPLY_LIMIT ((size_t)4 << 20)
 
-bool daemon_connect(struct connection *connection, struct error *error)
+bool daemon_explain_errno(struct error *error)
 {
-    if (connection_open(connection, paths.socket, SOCK_NONBLOCK))
-        return true;
     if (errno == ENOENT || errno == ECONNREFUSED)
         return error_set(error, "lumad is not running");
     if (errno == EAGAIN)
         return error_set(error, DAEMON_SILENT);
     return error_set(error, "cannot reach lumad on %s: %s", paths.socket, strerror(errno));
+}
+
+bool daemon_connect(struct connection *connection, struct error *error)
+{
+    return connection_open(connection, paths.socket, SOCK_NONBLOCK) || daemon_explain_errno(error);
 }
 
 /* A reply may take long, as with --wait. Whether the daemon lives shows on another connection. */

@@ -1,6 +1,7 @@
 /* Asking lumad. Each call blocks, and has a connection of its own, so any thread may make one. */
 #pragma once
 
+#include "client/connection.h"
 #include "http.h"
 
 enum daemon_trust {
@@ -16,8 +17,8 @@ json_t *daemon_ask(enum daemon_trust trust, json_t *words, struct error *error);
 
 /*
  * The same for a handler: returns only a reply that is `ok`. Otherwise it has answered the request:
- * with 400 and the daemon's refusal, or with 503. With --wait or --verify among the words, it waits
- * for as long as the daemon is alive and the client is there.
+ * with 400 and the daemon's refusal, or with 503. A slow reply, as with --wait, is waited for
+ * as long as the daemon is alive and the client is there.
  */
 json_t *daemon_ask_for(struct http_request *request, enum daemon_trust trust, json_t *words);
 
@@ -25,8 +26,10 @@ json_t *daemon_ask_for(struct http_request *request, enum daemon_trust trust, js
 void daemon_report_absence(struct http_request *request, const struct error *error);
 
 /* Connects without waiting for a daemon that is frozen. The socket does not block. */
-struct connection;
 bool daemon_connect(struct connection *connection, struct error *error);
 
 /* As daemon_ask_for(), but it also returns a refusal. */
 json_t *daemon_relay(struct http_request *request, enum daemon_trust trust, json_t *words);
+
+/* Puts the errno of a failed attempt to connect into plain words. Returns false. */
+bool daemon_explain_errno(struct error *error);

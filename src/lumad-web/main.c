@@ -98,6 +98,7 @@ static int on_tick(sd_event_source *timer, uint64_t time, void *data)
     peers_expire();
     subscription_update(sd_event_source_get_event(timer));
     welcome_update();
+    malloc_trim(0); /* what closed connections have left in the heap */
     timer_set(timer, SECOND);
     return 0;
 }

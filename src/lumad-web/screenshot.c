@@ -21,7 +21,7 @@
 /* The pause is also this many times what the last screenshot took: most of a core stays free. */
 #define PAUSE_FACTOR 4
 #define LONGEST_PAUSE (10 * SECOND)
-/* A small picture that has cost the sign a frame serves for this long, or until the next slide. */
+/* A small picture that has cost the sign a frame serves for this long, or until the next event. */
 #define COSTLY_LIFE (60 * SECOND)
 /* How long the end of a transition is waited for. */
 #define TRANSITION_TIMEOUT (3 * SECOND)
@@ -31,7 +31,8 @@
 /* What the daemon says of the screen at one moment. */
 struct screen_facts {
     uint64_t version; /* it differs whenever the picture may */
-    json_int_t misses, transitions;
+    json_int_t misses;
+    unsigned events;
     bool is_showing, in_transition;
 };
 
@@ -75,11 +76,10 @@ static bool read_facts(struct http_request *request, const char *display,
         /* A daemon that has been restarted counts its frames anew, and so may reach the same
          * number. */
         uint64_t frames = hash_mix(subscription_serial(), number_of(stats, "frames"));
-        *facts =
-            (struct screen_facts){hash_bytes(frames, state, strlen(state)),
-                                  number_of(stats, "missed") + number_of(stats, "dropped"),
-                                  number_of(stats, "transitions"), strcmp(state, "showing") == 0,
-                                  strcmp(state, "transition") == 0};
+        *facts = (struct screen_facts){hash_bytes(frames, state, strlen(state)),
+                                       number_of(stats, "missed") + number_of(stats, "dropped"),
+                                       subscription_event_count(), strcmp(state, "showing") == 0,
+                                       strcmp(state, "transition") == 0};
     }
     json_decref(status);
     json_decref(stats);
@@ -187,8 +187,7 @@ static bool is_good_enough(const struct picture *picture, const struct screen_fa
 {
     return now->version == picture->facts.version ||
            (picture->width && picture->costly && now->is_showing &&
-            now->transitions == picture->facts.transitions &&
-            clock_now() < picture->taken + COSTLY_LIFE);
+            now->events == picture->facts.events && clock_now() < picture->taken + COSTLY_LIFE);
 }
 
 /* Brings the picture up to the time `asked`. Returns false if it has replied. */

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "client/channel.h"
+#include "daemon.h"
 #include "events.h"
 #include "paths.h"
 #include "util/log.h"
@@ -15,7 +16,12 @@ static struct channel *channel;
 static bool subscribed;
 static usec_t next_ping;
 static struct log_once logged;
-static atomic_uint serial;
+static atomic_uint serial, event_count;
+
+unsigned subscription_event_count(void)
+{
+    return event_count;
+}
 
 unsigned subscription_serial(void)
 {
@@ -61,6 +67,7 @@ static void on_reply(void *data, struct channel *asked, json_t *reply)
 static void on_event(void *data, json_t *event)
 {
     (void)data;
+    event_count++;
     /* Input that is bound to nothing may be part of a PIN, a barcode or a card's number. */
     if (!json_object_get(event, "input") || json_is_string(json_object_get(event, "command")))
         events_publish(event);
@@ -72,8 +79,10 @@ void subscription_update(sd_event *loop)
         .ready = on_ready, .reply = on_reply, .event = on_event, .closed = on_closed};
     struct error error;
     if (!channel) {
-        if (!(channel = channel_create(loop, paths.socket, &listener, NULL, &error)))
+        if (!(channel = channel_create(loop, paths.socket, &listener, NULL, &error))) {
+            daemon_explain_errno(&error);
             on_closed(NULL, NULL, error.text);
+        }
     } else if (subscribed && channel_is_idle(channel) && clock_now() > next_ping) {
         json_t *words = json_pack("[s]", "restrict");
         channel_ask(channel, words, PING_TIMEOUT);

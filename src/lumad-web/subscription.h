@@ -10,3 +10,6 @@ void subscription_stop(void);
 
 /* A number that changes whenever the daemon goes or comes. Any thread may ask. */
 unsigned subscription_serial(void);
+
+/* How many events have come. Any thread may ask. */
+unsigned subscription_event_count(void);

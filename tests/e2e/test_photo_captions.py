@@ -57,7 +57,7 @@ def heic():
 
 @pytest.mark.parametrize("make, words", [
     (lambda: jpeg(TAGS), BOTH),
-    (lambda: jpeg({**TAGS, DESCRIPTION: WORDS.encode("cp1252") + b"  \r\n\0junk"}, order="<"), BOTH),
+    (lambda: jpeg({**TAGS, DESCRIPTION: WORDS.encode("cp1252") + b" \r\n\0junk"}, order="<"), BOTH),
     (lambda: jpeg({DESCRIPTION: "old words"}, xmp=xmp(WORDS, ISO_DATE, german="Nein")), BOTH),
     (lambda: jpeg({DESCRIPTION: "SONY DSC"}, iptc=photos.iptc(WORDS.encode(), b"20190512")), BOTH),
     (lambda: jpeg({DESCRIPTION: " " * 31, WINDOWS_TITLE: (WORDS + "\0").encode("utf-16-le"),

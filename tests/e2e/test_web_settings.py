@@ -177,3 +177,23 @@ def test_it_writes_through_the_link_that_the_package_makes(sign, web, tmp_path):
     (tmp_path / "missing").mkdir()
     edit(web, change("display", "", margin="1"))
     assert sign.file.is_symlink() and "margin = 1" in sign.file.read_text()
+
+
+def test_a_playlist_and_its_schedule_follow_their_folder(sign, web):
+    solid(web.slides / "tea/t.png", BLUE)
+    edit(web, create("playlist", "tea", slide="tea"),
+         create("schedule", "four", playlist="tea", dates="2001-01-01"))
+
+    def playlist():
+        found = sections(web.get("/api/settings").json)
+        assert (("schedule", "four") in found) == (("playlist", "tea") in found)
+        return values(found["playlist", "tea"])["slide"] if ("playlist", "tea") in found else None
+
+    assert web.post("/api/files/move", {"path": "tea", "to": "cakes"}).status == 200
+    assert playlist() == "cakes"
+    undo = web.delete("/api/folders/cakes?contents=1").json["undo"]
+    assert playlist() is None
+    assert web.post("/api/files/undo", {"id": undo}).status == 200
+    assert playlist() == "cakes"
+    assert web.delete("/api/folders/cakes?contents=1").status == 200
+    until(lambda: sign.slides() == ["a.png", "b.png"])

@@ -28,6 +28,7 @@ from webs import Web  # noqa: E402
 BROWSERS = 20
 UPLOAD_BYTES = 2 << 30
 PHOTOS = 7
+FILES = 20000
 WATCH_SECONDS = int(os.environ.get("WATCH_SECONDS", 20))
 # What a file of the page has the browser fetch at once: links, imports and a style sheet's files.
 REFERENCE = re.compile(
@@ -144,6 +145,29 @@ def misses(sign: Sign, web: Web, what: str) -> None:
             f"{missed + dropped} of {frames}")
 
 
+def large_folder(web: Web) -> None:
+    def timed(what: str, method: str, path: str, body: object = None) -> None:
+        began = time.monotonic()
+        if (reply := web.request(method, path, body, tls=True)).status != 200:
+            sys.exit(f"{path}: {reply}")
+        row(f"{FILES:,} files: {what}", f"{(time.monotonic() - began) * 1000:.0f} ms")
+
+    first = web.slides / "IMG_20270101_000000.jpg"
+    first.write_bytes(photo(0, (4000, 3000)))
+    for number in range(1, FILES):
+        os.link(first, web.slides / f"IMG_20270101_{number:06}.jpg")
+    timed("a page of 100", "GET", "/api/slides?folder=&offset=10000")
+    timed("all of them, for a script", "GET", "/api/slides")
+    timed("a new thumbnail of a 12-megapixel photo", "GET", f"/api/thumbnails/{first.name}")
+    timed("move the first to the end", "POST", "/api/files/order", {
+        "path": first.name,
+        "to": "last"
+    })
+    timed("then set its hold", "POST", "/api/files/set", {"path": first.name, "set": {"hold": 5}})
+    timed("then a page of 100", "GET", "/api/slides?folder=&offset=10000")
+    row(f"{FILES:,} files: peak memory", peak(web))
+
+
 def main() -> None:
     build = Path(sys.argv[1]).resolve()
     if not (build / "lumad-web").exists():
@@ -167,6 +191,7 @@ def main() -> None:
             first_load(web)
             upload_delay(sign, web)
             large_upload(web)
+            large_folder(web)
 
 
 if __name__ == "__main__":

@@ -106,6 +106,17 @@ def test_it_turns_with_the_screen_and_lies_across_a_wall(start, logo):
         wait_frame(part, lambda pixels: (pixels == expected).all())
 
 
+def test_each_display_has_its_own(start, logo):
+    displays = "[display a]\nconnector = A\n[display b]\nconnector = B\n"
+    sign = start(ini=displays + PLAYLIST + LOGO + "display = b\n[overlay note]\ntext = Hi\n")
+    a, b = ("--display", "a"), ("--display", "b")
+    until(lambda: sign.status(*b)["state"] == "showing" and box_of(sign.screenshot(*b), YELLOW))
+    assert "not on that display" in sign.refuse("overlay", "logo", "on", *a)
+    sign.do("overlay", "note", "off", *a)
+    until(lambda: sign.color(*a) == RED)
+    wait_visible(sign, *b)
+
+
 def test_what_hides_it(start, logo):
     never = "[overlay old]\ntext = Old\ndates = ..2001-01-01\n"
     scene = "[scene bare]\nimage = slides/3.png\noverlays = no\n"
@@ -127,7 +138,7 @@ def test_what_hides_it(start, logo):
     assert not any(box_of(pixels, YELLOW) and box_of(pixels, BLUE) for _, pixels in sign.frames())
     sign.do("overlay", "LOGO", "off")
     until(lambda: not shown())
-    sign.do("overlay", "old", "on")
+    sign.do("overlay", "old", "on", "--after", "10ms")
     wait_frame(sign, lambda pixels: color_of(pixels[40:]) is None)
 
 
@@ -175,8 +186,9 @@ def test_a_picture_is_followed_and_never_flickers(start, logo):
 def test_a_text_file_as_editors_save_it(start, slides, tmp_path):
     words, file = "Café <b>&amp;\nzwei", tmp_path / "note.txt"
     style = "size = 24\nmargin = 0\nbackground = black\ntext-align = left\n"
+    lines = "".join(f"text = {line}\n" for line in words.splitlines())
     sign = start(record=True, ini=f"{PLAYLIST}[overlay file]\ntext-file = note.txt\n{style}"
-                 f"[overlay ini]\nposition = top\n{style}text = " + words.replace("\n", "\ntext = "))
+                 f"[overlay ini]\nposition = top\n{style}{lines}")
     wait_frame(sign, lambda pixels: color_of(pixels[:24]) is None)
     windows = words.replace("\n", "\r\n") + "\r\n"
     for data in [windows.encode("utf-8-sig"), windows.encode("utf-16"), words.encode("utf-16-be"),
@@ -288,12 +300,15 @@ def test_the_clock_follows_the_wall_clock_and_the_locale(start, slides, clock): 
     ini = (f"{PLAYLIST}[overlay clock]\nclock = %b %H:%M\n{style}"
            f"[overlay words]\ntext = -\nposition = bottom-left\n{style}"
            "[overlay lunch]\ntext = !\nposition = right\nsize = 12\nfrom = 12:00\nuntil = 13:00")
-    clock.set("2027-03-01T11:58:30")
+    clock.set("2027-03-01T11:58:00")
     sign = start(ini=ini, record=True, env={**clock.env, "LC_ALL": "de_DE.ISO-8859-1"})
 
     def reads(words):
+        """Waits until the clock looks the same as a label with these words."""
+        old = last_frame(sign)[34:]
         sign.do("overlay", "words", "text", words)
-        return wait_frame(sign, lambda p: color_of(p[:20]) is None and (p[:20] == p[34:]).all())
+        return wait_frame(sign, lambda p: (p[34:] != old).any() and color_of(p[:20]) is None
+                          and (p[:20] == p[34:]).all())
 
     first = reads("Mär 11:58")
     assert color_of(last_frame(sign)[21:33]) == RED
@@ -306,7 +321,7 @@ def test_the_clock_follows_the_wall_clock_and_the_locale(start, slides, clock): 
     shown = frames[index][0] / 1000 - time.monotonic() + time.time()
     assert -0.002 < (shown + 0.01) % 1 - 0.01 < 0.5
     wait_frame(sign, lambda pixels: color_of(pixels[21:33]) is None)
-    for moment, words in [("2027-10-09T08:07:06", "Okt 08:07"), ("2026-12-31T23:00:00", "Dez 23:00")]:
+    for moment, words in [("2027-10-09T08:07:06", "Okt 08:07"), ("2026-12-31T23:00", "Dez 23:00")]:
         clock.set(moment)
         reads(words)
     assert all(color_of(pixels[:20]) is None for _, pixels in sign.frames()[first:])

@@ -25,23 +25,26 @@ void __wrap_renderer_draw(struct renderer *renderer, struct blender *blender,
     rig.now += frame_cost;
 }
 
-static struct screen *screen(void)
-{
-    return screen_group_first(rig.group);
-}
-
 /* No time goes by while a sheet loads. */
-static usec_t update_overlays(void)
+static usec_t update_screen(struct screen *screen)
 {
     for (;; sheets_loaded++) {
-        usec_t due = screen_update_overlays(screen(), &wishes,
+        usec_t due = screen_update_overlays(screen, &wishes,
                                             (struct moment){rig.now, rig.now + wall_offset});
-        const struct sheet *next = screen()->views[0].next;
+        const struct sheet *next = screen->views[0].next;
         if (!next || sheet_state(next) != ASSET_LOADING)
             return due;
         RUN_UNTIL(sheet_state(next) != ASSET_LOADING);
         assert_int_equal(sheet_state(next), ASSET_READY);
     }
+}
+
+static usec_t update_overlays(void)
+{
+    usec_t due = FOREVER;
+    for (struct screen *screen = screen_group_first(rig.group); screen; screen = screen->next)
+        due = sooner(due, update_screen(screen));
+    return due;
 }
 
 static void show_overlay(enum overlay_kind kind, const char *text, float scroll, float size)
@@ -174,6 +177,28 @@ static void a_clock_follows_steps_and_zones(void **state)
     assert_true(face_after_jump(0, "EAST-3") == later);
 }
 
+static void a_clock_is_right_on_screens_that_come_and_go(void **state)
+{
+    (void)state;
+    show_overlay(OVERLAY_CLOCK, "%H:%M", 0, 16);
+    uint64_t later = face_after_jump(600 * MINUTE, "UTC");
+    rig_add_output(PERIOD);
+    face_after_jump(0, "UTC");
+    assert_true(screen_hash() != later);
+    assert_memory_equal(rig.outputs[1].screen, OUTPUT->screen, sizeof(OUTPUT->screen));
+
+    screen_group_remove_all_outputs(rig.group);
+    rig_pass();
+    int passes = rig.passes;
+    rig_run(600 * MINUTE);
+    assert_int_equal(rig.passes, passes);
+    rig.output_count = 0;
+    rig_add_output(PERIOD);
+    rig_pass();
+    rig_run(PERIOD);
+    assert_true(screen_hash() == later);
+}
+
 static void a_ticker_moves_evenly_at_any_speed(void **state)
 {
     (void)state;
@@ -272,6 +297,7 @@ int main(void)
         TEST(a_clock_changes_with_the_first_refresh_of_each_minute),
         TEST(a_date_sleeps_until_midnight),
         TEST(a_clock_follows_steps_and_zones),
+        TEST(a_clock_is_right_on_screens_that_come_and_go),
         TEST(a_ticker_moves_evenly_at_any_speed),
         TEST(a_hidden_ticker_sleeps_and_goes_on_where_it_was),
         TEST(a_long_text_has_no_seams),

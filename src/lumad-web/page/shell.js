@@ -51,7 +51,7 @@ async function showView(host, moveFocus) {
   for (const dialog of document.querySelectorAll("dialog")) {
     if (dialog.matches(".sheet")) dialog.close();
   }
-  if (views.get(route.name)?.element.isConnected === false) withdrawOffer();
+  if (!views.get(route.name)?.element.isConnected) withdrawOffer();
 
   const module = await route.load().catch(() => null);
   if (signal.aborted) return;

@@ -17,6 +17,6 @@ export function explain(error) {
   if (code === 507 || /No space left/.test(message)) {
     return "The sign’s storage is full. Delete slides that you no longer need, then try again.";
   }
-  if (code === 200 && /\balert\b/.test(message)) return "An alert is on the screen. End it first.";
+  if (/an alert is up/i.test(message)) return "An alert is on the screen. End it first.";
   return message ? sentence(message) : `The sign could not do that (error ${code}).`;
 }

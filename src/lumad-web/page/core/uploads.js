@@ -2,6 +2,7 @@
 import {encodePath, failure, request, RequestError} from "./api.js";
 import {emit} from "./bus.js";
 import {explain} from "./errors.js";
+import {baseName} from "./words.js";
 
 const STALL_MS = 90000;
 // What phones call everything that comes straight from the camera. Two such files are never the same one.
@@ -86,12 +87,15 @@ async function work() {
       upload.state = "done";
     } catch (error) {
       const code = error instanceof RequestError ? error.code : 0;
+      // The server may begin with the file's name, which would keep files with one cause from being listed together.
+      if (error instanceof Error) error.message = error.message.replace(`${baseName(upload.path)}: `, "");
+      const reason = explain(error);
       // Without a connection or a session, the rest would fail one by one.
       const rest =
         !running.signal.aborted && [0, 401].includes(code) ? uploads.filter(({state}) => state === "waiting") : [];
       for (const failed of [upload, ...rest]) {
         failed.state = code === 409 && !failed.ifTaken ? "clash" : "failed";
-        failed.reason = explain(error);
+        failed.reason = reason;
         failed.hopeless = [400, 413, 422].includes(code);
       }
     }

@@ -3,6 +3,7 @@ import {RequestError} from "../core/api.js";
 import {on} from "../core/bus.js";
 import {drawList, h, setText} from "../core/dom.js";
 import {explain} from "../core/errors.js";
+import {playlistOfFolder} from "../core/settings.js";
 import {sign} from "../core/sign.js";
 import {oneAtATime, sleep} from "../core/tasks.js";
 import {addUploads} from "../core/uploads.js";
@@ -47,7 +48,8 @@ function header(browser, upload) {
 
   function draw() {
     const {folder, listing, find} = browser;
-    back.hidden = play.hidden = !folder;
+    back.hidden = !folder;
+    play.hidden = !folder || !(listing?.total || listing?.folders.length);
     back.href = folderLink(folderOf(folder));
     drawList(back, [baseName(folderOf(folder)) || "Slides"], (name) => h("span", {}, icon("left"), name));
     setText(title, baseName(folder) || "Slides");
@@ -60,7 +62,7 @@ function header(browser, upload) {
     // The main slides take their usual look from Settings, unless someone has given their folder its own.
     tools.hidden = !listing?.writable || (!folder && Object.keys(listing.keys).every((key) => key === "order"));
   }
-  return {element: h("header", {class: "heading"}, h("div", {}, back, title, about), tools, adding), draw};
+  return {element: h("header", {class: "heading"}, h("div", {}, back, title, about), adding, tools), draw};
 }
 
 /**
@@ -121,11 +123,7 @@ function drawRemark(browser, [kind, text = ""]) {
     case "no-match":
       return empty("search", `No slide here is called “${text}”`, "Try a part of the name, or look in another folder.");
     default:
-      return empty(
-        "upload",
-        "No slides yet",
-        "Add photos, videos or PDFs, and they start playing straight away. On a computer you can also drop them here.",
-      );
+      return empty("upload", "No slides yet", "Add photos, videos or PDFs. On a computer you can also drop them here.");
   }
 }
 
@@ -213,13 +211,9 @@ export function create() {
       subfolders
         .filter(({name}) => name.toLowerCase().includes(find.trim().toLowerCase()))
         .slice(0, FOLDERS_SHOWN)
-        .map(({name, path}) => ({name, path, about: describeFolder(path)})),
+        .map(({name, path}) => ({name, path, about: playlistOfFolder(path) ? "Playlist" : "Plays along"})),
       ({name, path, about}) =>
-        h(
-          "li",
-          {class: "card"},
-          h("a", {class: "row", href: folderLink(path)}, rowBody(tile("folder"), name, about), icon("right")),
-        ),
+        h("li", {class: "card"}, h("a", {class: "row", href: folderLink(path)}, rowBody(tile("folder"), name, about))),
     );
     const {hold} = usualLook(browser.folder);
     drawList(

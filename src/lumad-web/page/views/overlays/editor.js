@@ -40,7 +40,7 @@ function logoField(report) {
       h(
         "div",
         {class: "stack tight"},
-        fileButton("Choose a picture", take, {icon: "picture", report}, {accept: "image/*"}),
+        fileButton("Choose", take, {icon: "picture", spoken: "Choose a picture", report}, {accept: "image/*"}),
         h("small", {class: "muted"}, "A PNG or SVG with a clear background looks best."),
       ),
     ),

@@ -78,13 +78,12 @@ function drawDay({name, today, spans}) {
 }
 
 export function week() {
-  const hour = new Intl.DateTimeFormat(undefined, {hour: "numeric", timeZone: "UTC"});
   const days = h("ul", {class: "week"});
   const legend = h("ul", {class: "legend", "aria-hidden": "true"});
   const scale = h(
     "div",
     {class: "scale", "aria-hidden": "true"},
-    [0, 6, 12, 18].map((at) => h("span", {}, hour.format(at * 3600000))),
+    [0, 6, 12, 18].map((at) => h("span", {}, timeLabel(at * 60))),
   );
 
   function draw() {

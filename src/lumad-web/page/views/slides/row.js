@@ -40,12 +40,13 @@ function detail({slide, hold}) {
   if (slide.problem) return h("span", {class: "trouble"}, fileAdvice(slide.problem));
   if (keys.enabled === "no") return "Switched off";
   if (hasEnded(keys)) return "Its last day has passed";
+  const when = describeWhen(keys);
   return [
     slide.kind !== "picture" && KINDS[slide.kind].label,
-    (keys.hold || slide.kind !== "video") && holdLabel(keys.hold ?? hold),
+    (keys.hold || (slide.kind !== "video" && !when.length)) && holdLabel(keys.hold ?? hold),
     slide.keys.transition && transitionLabel(slide.keys.transition),
     keys.every && `After every ${keys.every}`,
-    ...describeWhen(keys),
+    ...when,
   ]
     .filter(Boolean)
     .join(" · ");

@@ -36,9 +36,9 @@ export function toolbar(browser) {
   });
   find.addEventListener("input", () => browser.search(find.value));
   const search = h("span", {class: "search"}, icon("search"), find);
-  const reorder = button("Reorder", enter("reorder"), {icon: "reorder", mark: "start reorder"});
-  const select = button("Select", enter("select"), {icon: "done", mark: "start select"});
-  const make = button("New folder", () => newFolder(browser.folder), {icon: "folder"});
+  const reorder = button("Reorder", enter("reorder"), {kind: "quiet", icon: "reorder", mark: "start reorder"});
+  const select = button("Select", enter("select"), {kind: "quiet", icon: "done", mark: "start select"});
+  const make = button("New folder", () => newFolder(browser.folder), {kind: "quiet", icon: "folder"});
 
   const form = new Form();
   const order = form.add(
@@ -62,8 +62,8 @@ export function toolbar(browser) {
     toast(`${nameOf(slides)} switched ${enabled ? "on" : "off"}.`);
   };
   const bulk = [
-    button("Switch on", flip(true)),
-    button("Switch off", flip(false)),
+    button("On", flip(true), {spoken: "Switch on"}),
+    button("Off", flip(false), {spoken: "Switch off"}),
     button("Settings", () => browser.edit(browser.selection())),
     button("Move", () => moveSlides(browser.selection())),
     button("Delete", () => deleteWithUndo(browser.selection()).then(enter("browse")), {kind: "destructive"}),
@@ -71,7 +71,7 @@ export function toolbar(browser) {
   const done = (/** @type {string} */ mode) => button("Done", enter("browse"), {kind: "primary", mark: `end ${mode}`});
 
   const bars = {
-    browse: h("div", {class: "toolbar"}, search, h("div", {class: "buttons"}, reorder, select, make)),
+    browse: h("div", {class: "toolbar"}, search, h("div", {class: "tools"}, reorder, select, make)),
     reorder: h(
       "div",
       {class: "toolbar card mode"},

@@ -22,7 +22,6 @@ enum bin_field {
     BIN_SECTIONS,
     BIN_OLD_TEXT, /* of slides.ini, to go back to if that still has... */
     BIN_NEW_HASH, /* ...this hash */
-    BIN_SETTINGS, /* of a folder: its playlist and schedules in lumad-web.ini */
     BIN_FIELDS
 };
 

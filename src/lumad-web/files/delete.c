@@ -51,20 +51,16 @@ static bool move_to_bin(struct http_request *request, struct ini_file *file, siz
     char hash[17];
     char *old_text = file->text.length <= OLD_TEXT_LIMIT ? strdup(file->text.bytes) : NULL;
     char *sections = ini_sections_copy(request, file, name);
-    char *settings =
-        file->folder.entries[entry].is_folder ? settings_of_folder(request->path) : NULL;
     struct bin_record record = {.fields = {[BIN_PATH] = request->path,
                                            [BIN_SECTIONS] = sections,
                                            [BIN_OLD_TEXT] = old_text ? old_text : "",
-                                           [BIN_NEW_HASH] = old_text ? hash : "",
-                                           [BIN_SETTINGS] = settings ? settings : ""}};
+                                           [BIN_NEW_HASH] = old_text ? hash : ""}};
     bool good = sections && note_neighbours(request, file, entry, &record) &&
                 ini_sections_remove(request, file, name);
     if (good) {
         hash_as_text(file, hash);
         *cause = bin_add(file->folder.fd, &record, id);
     }
-    free(settings);
     free(sections);
     free(old_text);
     return good;
@@ -224,8 +220,8 @@ static bool restore(struct http_request *request, struct ini_file *file, int ite
     struct stat status;
     bool is_folder =
         fstatat(item, old_name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(status.st_mode);
-    if (*record->fields[BIN_SETTINGS] && strcmp(name, old_name) == 0)
-        settings_restore(record->fields[BIN_SETTINGS]);
+    if (strcmp(name, old_name) == 0)
+        settings_follow_undo(path);
     int cause = rename_no_replace(item, old_name, file->folder.fd, name);
     if (cause)
         return fail_on(request, path, cause);

@@ -39,7 +39,12 @@ static int compare_numbers(const char **a, const char **b)
 
 int natural_compare(const char *a, const char *b)
 {
-    const char *left = a, *right = b;
+    /* Names in one folder often start alike. That part is skipped, up to a number or non-ASCII. */
+    size_t same = 0;
+    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
+        if ((unsigned char)a[i] < 0x80 && (a[i] < '0' || a[i] > '9'))
+            same = i + 1;
+    const char *left = a + same, *right = b + same;
     while (*left && *right) {
         int order;
         if (isdigit((unsigned char)*left) && isdigit((unsigned char)*right))

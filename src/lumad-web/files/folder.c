@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,7 @@ void folders_lock(void)
 
 void folders_unlock(void)
 {
+    malloc_trim(0); /* a large slides.ini leaves megabytes of small blocks behind */
     pthread_mutex_unlock(&lock);
 }
 

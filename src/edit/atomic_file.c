@@ -18,9 +18,25 @@
 /* Another sign that shares the folder may still be writing a younger one. */
 #define STALE_SECONDS 300
 
+/* How this process's temporary names start. Its own files are never stale, whatever the clocks say.
+ */
+static char own_prefix[32];
+
+static void choose_own_prefix(void)
+{
+    snprintf(own_prefix, sizeof(own_prefix), PREFIX "%08x-", arc4random());
+}
+
+static const char *get_own_prefix(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose_own_prefix);
+    return own_prefix;
+}
+
 static void choose_temporary_name(struct atomic_file *file)
 {
-    snprintf(file->temporary, sizeof(file->temporary), PREFIX "%08x%08x" SUFFIX, arc4random(),
+    snprintf(file->temporary, sizeof(file->temporary), "%s%08x" SUFFIX, get_own_prefix(),
              arc4random());
 }
 
@@ -28,6 +44,7 @@ void atomic_file_remove_if_stale(int folder, const char *name)
 {
     struct stat status;
     if (strncmp(name, PREFIX, strlen(PREFIX)) == 0 && strcmp(strrchr(name, '.'), SUFFIX) == 0 &&
+        !strstr(name, get_own_prefix()) &&
         fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
         llabs((long long)time(NULL) - status.st_mtime) > STALE_SECONDS)
         unlinkat(folder, name, 0);

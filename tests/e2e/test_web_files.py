@@ -186,11 +186,12 @@ def test_undo_brings_back_the_file_its_settings_and_its_place(shop):
 def test_the_bin_is_bounded(shop):
     kept = shop.delete("1.png")
     now = int(kept[:14], 16)
-    old, large = f"{now - 8 * 86400 * 10**6:014x}-{1:013x}", f"{now - 1:014x}-{1 << 30:013x}"
-    for name in [old, large, *(f"{now - 2 - number:014x}-{0:013x}" for number in range(1000))]:
+    old, large, recent = (f"{now - seconds * 10**6:014x}-{size:013x}"
+                          for seconds, size in [(8 * 86400, 1), (3600, 1 << 30), (60, 1 << 30)])
+    for name in old, large, recent:
         (shop.slides / ".deleted" / name).mkdir()
     newest = shop.delete("2.png")
-    assert sorted(os.listdir(shop.slides / ".deleted")) == [kept, newest]
+    assert sorted(os.listdir(shop.slides / ".deleted")) == [recent, kept, newest]
     for number in range(1000):
         (shop.slides / f".deleted/{now - 2 - number:014x}-{0:013x}").mkdir()
     shop.delete("3.png")

@@ -55,7 +55,7 @@ def seeds(target: str) -> list[bytes]:
         return picture_seeds()
     if target == "edit":
         ini = b"; top\r\n[playlist]\r\nhold = '5' ; why\r\n\r\n# b\n[scene b] ; too\n[input]"
-        return [bytes([operation, 0, 2]) + b"a/b ; 'c'\1" + ini for operation in range(5)]
+        return [bytes([operation, 0, 2]) + b"a/b ; 'c'\1" + ini for operation in range(6)]
     if target == "slides_ini":
         texts = re.findall(r"```ini\n(.*?)```", (ROOT / "docs/slides-ini.md").read_text(), re.S)
         texts += ['["a\\x41\\"]\ncaption = \u201cb\u201d', "hold=1s\ntransition=fade,cut\n"]

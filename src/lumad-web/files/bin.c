@@ -26,7 +26,10 @@
 
 static bool is_id(const char *name)
 {
-    return strlen(name) == ID_LENGTH && strspn(name, "0123456789abcdef-") == ID_LENGTH;
+    static const char digits[] = "0123456789abcdef";
+    return strlen(name) == ID_LENGTH && strspn(name, digits) == ID_SIZE_AT - 1 &&
+           name[ID_SIZE_AT - 1] == '-' &&
+           strspn(name + ID_SIZE_AT, digits) == ID_LENGTH - ID_SIZE_AT;
 }
 
 static int is_item(const struct dirent *entry)
@@ -36,7 +39,7 @@ static int is_item(const struct dirent *entry)
 
 static int64_t size_of(const char *id)
 {
-    return llabs(strtoll(id + ID_SIZE_AT, NULL, 16));
+    return strtoll(id + ID_SIZE_AT, NULL, 16);
 }
 
 /* The bytes in an entry and below it, on one device and through no link. It can remove them too. */
@@ -174,9 +177,9 @@ void bin_trim(const char *keep)
     int64_t bytes = contents.bytes;
     for (int i = 0, count = contents.count; i < contents.count; i++) {
         const char *id = contents.items[i]->d_name;
-        bool is_old = strtoll(id, NULL, 16) < clock_wall() - BIN_AGE_LIMIT;
-        bool too_much = count > BIN_ITEM_LIMIT || (bytes > BIN_BYTE_LIMIT && count > 1);
-        if ((is_old || too_much) && !(keep && strcmp(id, keep) == 0)) {
+        usec_t age = llabs(clock_wall() - strtoll(id, NULL, 16));
+        bool too_much = count > BIN_ITEM_LIMIT || (bytes > BIN_BYTE_LIMIT && age > BIN_GRACE);
+        if ((age > BIN_AGE_LIMIT || too_much) && !(keep && strcmp(id, keep) == 0)) {
             bin_remove(id);
             bytes -= size_of(id);
             count--;

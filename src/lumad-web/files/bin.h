@@ -9,8 +9,10 @@
 #include "edit/slide_path.h"
 
 #define BIN_ITEM_LIMIT 1000
-#define BIN_BYTE_LIMIT ((int64_t)1 << 30) /* apart from the newest item */
+#define BIN_BYTE_LIMIT ((int64_t)1 << 30)
 #define BIN_AGE_LIMIT (7 * 24 * 3600 * SECOND)
+/* For this long an item stays whatever its size, so that several large videos can be undone. */
+#define BIN_GRACE (600 * SECOND)
 
 #define BIN_ID_SIZE 32
 

@@ -99,6 +99,13 @@ static void only_old_temporary_files_are_removed(void **state)
         atomic_file_remove_if_stale(AT_FDCWD, names[i]);
         assert_int_equal(access(names[i], F_OK) == 0, i != 1);
     }
+    /* A file server's clock may be wrong, which must not end an upload that is under way. */
+    struct atomic_file file;
+    assert_int_equal(atomic_file_open(&file, AT_FDCWD, 0600) | atomic_file_expose(&file), 0);
+    futimens(file.fd, (struct timespec[2]){{0}});
+    atomic_file_remove_if_stale(AT_FDCWD, file.temporary);
+    assert_int_equal(atomic_file_commit(&file, AT_FDCWD, "whole", false), 0);
+    atomic_file_finish(&file);
 }
 
 static void no_path_leaves_the_root(void **state)

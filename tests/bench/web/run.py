@@ -1,7 +1,6 @@
 #!/usr/bin/python3
 """lumad-web over HTTPS: its memory, the page's weight, an upload's delay, and missed frames."""
 
-import gzip
 import io
 import os
 import re
@@ -14,7 +13,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urljoin
 
 import numpy
 from PIL import Image
@@ -22,7 +20,7 @@ from PIL import Image
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from clips import ffmpeg  # noqa: E402
-from signs import Sign, until  # noqa: E402
+from signs import ROOT, Sign, until  # noqa: E402
 from webs import Web  # noqa: E402
 
 BROWSERS = 20
@@ -30,9 +28,7 @@ UPLOAD_BYTES = 2 << 30
 PHOTOS = 7
 FILES = 20000
 WATCH_SECONDS = int(os.environ.get("WATCH_SECONDS", 20))
-# What a file of the page has the browser fetch at once: links, imports and a style sheet's files.
-REFERENCE = re.compile(
-    r"""(?:(?:href|src)=|\bfrom |^import |@import |url\()["']([\w./-]+\.\w+)["']""", re.M)
+PAGE = ROOT / "src/lumad-web/page"
 
 
 def row(what: str, figure: str) -> None:
@@ -69,19 +65,15 @@ def peak(web: Web) -> str:
 
 
 def first_load(web: Web) -> None:
-    """Follows the references in the page's files, and counts the replies with their headers."""
-    paths, total = ["/"], 0
-    for path in paths:
-        reply = web.get(path, headers={"Accept-Encoding": "gzip"}, token=False, tls=True)
-        total += len(reply.body) + len(str(reply.headers))
-        text = gzip.decompress(reply.body) if reply.headers["Content-Encoding"] else reply.body
-        if reply.status != 200:
-            sys.exit(f"{path}: {reply}")
-        for name in REFERENCE.findall(
-                re.sub(r"/\*.*?\*/", "", text.decode(errors="replace"), flags=re.S)):
-            if urljoin(path, name) not in paths:
-                paths.append(urljoin(path, name))
-    row(f"first load: {len(paths)} files, without pictures of slides", f"{total / 1000:.0f} KB")
+    """An upper bound: a browser fetches a view's files only when that is opened."""
+    def weight(path: str) -> int:
+        reply = web.get(path, headers={"Accept-Encoding": "gzip"}, tls=True)
+        return len(reply.body) + len(str(reply.headers)) if reply.status == 200 else 0
+
+    files = [size for path in PAGE.rglob("*") if (size := weight(f"/{path.relative_to(PAGE)}"))]
+    row(f"first load: all {len(files)} files of the page, with their headers",
+        f"{sum(files) / 1000:.0f} KB")
+    row("and the live picture of a photo", f"{weight('/api/screenshot?width=960') / 1000:.0f} KB")
 
 
 def upload_delay(sign: Sign, web: Web) -> None:

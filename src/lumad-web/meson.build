@@ -30,7 +30,7 @@ web_page = prefix / get_option('datadir') / 'lumad/web'
 install_subdir('page',
   install_dir: web_page,
   strip_directory: true,
-  exclude_files: ['.eslintrc.json', 'jsconfig.json', 'tsconfig.json'],
+  exclude_files: ['.eslintrc.json', 'tsconfig.json', 'types.d.ts'],
 )
 # Beside the program in the build folder, so that it finds the page without being installed.
 run_command('ln', '-sfn', meson.current_source_dir() / 'page',

@@ -21,8 +21,9 @@
 /* The pause is also this many times what the last screenshot took: most of a core stays free. */
 #define PAUSE_FACTOR 4
 #define LONGEST_PAUSE (10 * SECOND)
-/* A small picture that has cost the sign a frame serves for this long, or until the next event. */
-#define COSTLY_LIFE (60 * SECOND)
+/* How long a small picture that has cost the sign a frame serves: the first, and those after it. */
+#define COSTLY_LIFE (10 * SECOND)
+#define COSTLY_AGAIN_LIFE (60 * SECOND)
 /* How long the end of a transition is waited for. */
 #define TRANSITION_TIMEOUT (3 * SECOND)
 #define SCREENSHOT_TIMEOUT (60 * SECOND)
@@ -43,7 +44,7 @@ struct picture {
     char display[64];
     struct screen_facts facts;
     usec_t taken; /* when it was asked for */
-    bool costly;  /* the sign missed a frame meanwhile */
+    usec_t life;  /* 0 unless the sign missed a frame meanwhile */
 };
 
 /* Held while a request is served, so that those behind it find its picture. */
@@ -177,7 +178,8 @@ static bool take(struct http_request *request, struct picture *picture, const ch
         close(picture->fd);
     struct screen_facts after;
     bool costly = read_facts(request, display, &after) && after.misses > before->misses;
-    *picture = (struct picture){picture->width, true, fd, "", *before, start, costly};
+    usec_t life = picture->life ? COSTLY_AGAIN_LIFE : COSTLY_LIFE;
+    *picture = (struct picture){picture->width, true, fd, "", *before, start, costly ? life : 0};
     snprintf(picture->display, sizeof(picture->display), "%s", display);
     next_allowed = end + CLAMP_TO(PAUSE_FACTOR * (end - start), SHORTEST_PAUSE, LONGEST_PAUSE);
     return true;
@@ -186,8 +188,8 @@ static bool take(struct http_request *request, struct picture *picture, const ch
 static bool is_good_enough(const struct picture *picture, const struct screen_facts *now)
 {
     return now->version == picture->facts.version ||
-           (picture->width && picture->costly && now->is_showing &&
-            now->events == picture->facts.events && clock_now() < picture->taken + COSTLY_LIFE);
+           (picture->width && now->is_showing && now->events == picture->facts.events &&
+            clock_now() < picture->taken + picture->life);
 }
 
 /* Brings the picture up to the time `asked`. Returns false if it has replied. */

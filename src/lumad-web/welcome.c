@@ -60,17 +60,18 @@ static json_t *compose_notice(void)
 {
     struct url url;
     bool secure;
+    json_t *code_line =
+        json_sprintf("Your one-time code | %.4s %.4s %.4s", code, code + 4, code + 8);
     if (!find_url(&url, &secure))
-        return json_pack("[sss]", "notice", "This sign has no network",
+        return json_pack("[ssso]", "notice", "This sign has no network",
                          "Plug in a network cable, or check its Wi-Fi settings. This screen will "
-                         "then say how to set it up from a phone.");
-    json_t *words = json_pack(
-        "[sosoo]", "notice", json_sprintf("--link=%s/#code=%s", url.text, code), "Set up this sign",
-        json_sprintf("%s | %s",
-                     secure ? "Scan with a phone on this network, or open"
-                            : "In a browser on this machine, open",
-                     url.text),
-        json_sprintf("Your one-time code | %.4s %.4s %.4s", code, code + 4, code + 8));
+                         "then say how to set it up from a phone.",
+                         code_line);
+    const char *how = secure ? "Scan with a phone on this network, or open"
+                             : "In a browser on this machine, open";
+    json_t *words =
+        json_pack("[sosoo]", "notice", json_sprintf("--link=%s/#code=%s", url.text, code),
+                  "Set up this sign", json_sprintf("%s | %s", how, url.text), code_line);
     if (secure && browser_warns)
         json_array_append_new(
             words, json_string("The browser will warn once that the connection is not private. "

@@ -121,10 +121,10 @@ def misses(sign: Sign, web: Web, what: str) -> None:
     for count in 0, BROWSERS:
         done, pictures = threading.Event(), set()
         threads = [threading.Thread(target=watch, args=(web, done, pictures)) for _ in range(count)]
+        before = sign.do("stats")
         for thread in threads:
             thread.start()
             time.sleep(0.05)
-        before = sign.do("stats")
         time.sleep(WATCH_SECONDS)
         frames, missed, dropped = (sign.do("stats")[key] - before[key]
                                    for key in ("frames", "missed", "dropped"))

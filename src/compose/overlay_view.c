@@ -48,7 +48,7 @@ void overlay_view_finish(struct overlay_view *view)
     drop_next(view);
     drop_current(view);
     forget_failure(view);
-    *view = (struct overlay_view){0};
+    memset(view, 0, sizeof(*view));
 }
 
 static void note_failure(struct overlay_view *view, struct overlay_content *content,

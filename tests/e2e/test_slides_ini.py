@@ -210,6 +210,7 @@ def test_two_signs_in_sync_agree(start, tmp_path, clock):  # noqa: F811
     for hour in range(1, 12):
         clock.set(f"2030-05-05T{hour:02}:30")
         for sign, names in zip(signs, played):
+            sign.do("resume")  # The kernel does not announce this step of the clock.
             until(lambda: sign.scene() != names[-1], "the next slot")
             names.append(sign.scene())
     assert played[0] == played[1]

@@ -75,7 +75,9 @@ static bool replace(struct ini_text *text, size_t from, size_t to, const char *w
     if (!bytes)
         return error_set(error, "out of memory");
     memmove(bytes + from + size, bytes + to, text->length - to + 1);
-    memcpy(mempcpy(bytes + from, with, strlen(with)), ending, strlen(ending));
+    char *rest = mempcpy(bytes + from, with, strlen(with));
+    while (*ending)
+        *rest++ = *ending++;
     text->bytes = bytes;
     text->length = length;
     return true;
@@ -392,11 +394,15 @@ bool ini_edit_arrange(struct ini_text *text, const uint32_t *order, struct error
     size_t count = ini_edit_count(text), first = ini_span_of(text, 0).start;
     uint32_t *starts = calloc(count + 1, sizeof(*starts));
     char *arranged = calloc(text->length + count * strlen(newline) + 1, 1), *to = arranged;
-    bool good = (starts && arranged) || error_set(error, "out of memory");
-    for (size_t i = 0; good && i < count; i++)
+    if (!starts || !arranged) {
+        free(arranged);
+        free(starts);
+        return error_set(error, "out of memory");
+    }
+    for (size_t i = 0; i < count; i++)
         starts[i] = i ? ini_span_at(text, starts[i - 1]).next : first;
     bool was_bare = true;
-    for (size_t i = 0; good && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         struct ini_span span = ini_span_at(text, starts[order[i]]);
         /* A blank line goes between sections, except in a list of mere headers. */
         bool bare = ini_line_at(text, span.start).next == span.end;
@@ -405,7 +411,7 @@ bool ini_edit_arrange(struct ini_text *text, const uint32_t *order, struct error
         to = mempcpy(to, text->bytes + span.start, span.end - span.start);
         was_bare = bare;
     }
-    good = good && replace(text, first, text->length, arranged, "", error);
+    bool good = replace(text, first, text->length, arranged, "", error);
     free(arranged);
     free(starts);
     return good;

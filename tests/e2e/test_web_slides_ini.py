@@ -4,6 +4,7 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from PIL import Image
 
 from signs import BLUE, GREEN, RED, WHITE, solid, until
 from web_files import open_shop
@@ -12,6 +13,7 @@ from web_files import open_shop
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
     more = "[playlist news]\nslide = slides/news\norder = latest\n[transition ours]\nbase = clock\n"
+    more += "[playlist trips]\nslide = slides/trips\norder = taken\n"
     with open_shop(tmp_path_factory.mktemp("shop"), more) as shop:
         yield shop
 
@@ -171,6 +173,17 @@ def test_a_folder_follows_its_own_playlist(shop):
                                                                 ["b.png", "a.png", "c.png"])
     shop.do("set", folder="news", set={"order": None})
     assert shop.names("news") == ["b.png", "c.png", "a.png"]
+
+
+def test_photos_are_listed_by_the_dates_that_the_daemon_has_read(shop):
+    (shop.slides / "trips").mkdir()
+    for name, year in [("a.jpg", 2020), ("b.jpg", 2010), ("c.jpg", 2015)]:
+        exif = Image.Exif()
+        exif[0x8769] = {0x9003: f"{year}:01:01 12:00:00"}
+        Image.new("RGB", (8, 8)).save(shop.slides / "trips" / name, exif=exif)
+    shop.sign.do("play", "trips")
+    until(lambda: shop.names("trips") == ["b.jpg", "c.jpg", "a.jpg"], "the order of the dates")
+    shop.sign.do("play")
 
 
 def test_show_now_uses_the_files_look(shop):

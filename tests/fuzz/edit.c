@@ -150,7 +150,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const char *value = strsep(&file, "\1");
     if (value)
         check_path(value);
-    if (file)
+    if (value && file)
         check_edit(data, value, file);
     free(copy);
     return 0;

@@ -19,7 +19,7 @@ web_sources = files(
   'subscription.c', 'throttle.c', 'welcome.c',
 )
 web_sources += files(
-  'settings/draft.c', 'settings/edits.c', 'settings/follow.c', 'settings/handlers.c',
+  'settings/draft.c', 'settings/edits.c', 'settings/handlers.c',
   'settings/spell.c',
   'settings/undo.c',
 )

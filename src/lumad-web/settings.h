@@ -17,8 +17,5 @@ void settings_follow_move(const char *from, const char *to);
 void settings_follow_deletion(const char *folder, const char *id);
 void settings_undo_deletion(const char *id);
 
-/* Before a deleted folder comes back: adds the sections that went with it. A failure is logged. */
-void settings_follow_undo(const char *folder);
-
 /* The value of a calendar key, `hold` or a yes/no key in its one spelling; any other as it is. */
 json_t *settings_spell(const char *key, const char *value);

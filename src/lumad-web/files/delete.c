@@ -220,8 +220,6 @@ static bool restore(struct http_request *request, struct ini_file *file, int ite
     struct stat status;
     bool is_folder =
         fstatat(item, old_name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(status.st_mode);
-    if (strcmp(name, old_name) == 0)
-        settings_follow_undo(path);
     int cause = rename_no_replace(item, old_name, file->folder.fd, name);
     if (cause)
         return fail_on(request, path, cause);

@@ -9,7 +9,6 @@ struct draft {
     json_t *after;    /* the same for the text, once it has been saved */
     const char *path; /* of the file */
     struct ini_text original, text;
-    FILE *removed;   /* gets the text of each section that an edit removes; or NULL */
     unsigned status; /* the HTTP status of a failure */
     struct error error;
 };

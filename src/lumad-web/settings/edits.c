@@ -160,15 +160,9 @@ static bool set_key(struct target target, const json_t *known, const char *key, 
 
 static bool remove_from_text(struct target target)
 {
-    struct draft *draft = target.draft;
-    for (size_t section; (section = find_in_text(target, 0)) != INI_NO_SECTION;) {
-        char *copy = draft->removed ? ini_edit_copy(&draft->text, section) : NULL;
-        if (copy)
-            fputs(copy, draft->removed);
-        free(copy);
-        if (!ini_edit_remove(&draft->text, section, &draft->error))
-            return refused(draft);
-    }
+    for (size_t section; (section = find_in_text(target, 0)) != INI_NO_SECTION;)
+        if (!ini_edit_remove(&target.draft->text, section, &target.draft->error))
+            return refused(target.draft);
     return true;
 }
 

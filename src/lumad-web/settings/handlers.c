@@ -1,10 +1,12 @@
 /* /api/settings: the daemon's account of its settings in the page's form, and edits of them. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "../daemon.h"
 #include "../settings.h"
 #include "edits.h"
 #include "util/json.h"
+#include "util/log.h"
 
 #define EDIT_LIMIT 100
 
@@ -70,5 +72,15 @@ void settings_post(struct http_request *request)
         reply_with_settings(request, draft.after);
     else
         http_fail(request, draft.status, "%s", draft.error.text);
+    draft_finish(&draft);
+}
+
+void settings_follow_move(const char *from, const char *to)
+{
+    struct draft draft;
+    bool ok = draft_begin(&draft) && edit_follow_move(&draft, from, to) &&
+              (strcmp(draft.text.bytes, draft.original.bytes) == 0 || draft_save(&draft));
+    if (!ok && draft.status != MHD_HTTP_FORBIDDEN)
+        log_warning("%s: the settings do not follow it: %s", from, draft.error.text);
     draft_finish(&draft);
 }

@@ -1,15 +1,11 @@
 #include "admin.h"
 
-#include <errno.h>
-#include <grp.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "credentials.h"
-#include "paths.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -17,18 +13,6 @@
 struct typed {
     char text[PASSWORD_MOST_BYTES + 8];
 };
-
-bool admin_become_owner(struct error *error)
-{
-    struct stat folder;
-    if (geteuid() != 0)
-        return true;
-    if (stat(paths.data, &folder) < 0 ||
-        (folder.st_uid != 0 &&
-         (setgroups(0, NULL) < 0 || setgid(folder.st_gid) < 0 || setuid(folder.st_uid) < 0)))
-        return error_set(error, "cannot become the owner of %s: %s", paths.data, strerror(errno));
-    return true;
-}
 
 static struct typed ask(const char *prompt)
 {
@@ -41,18 +25,18 @@ static struct typed ask(const char *prompt)
 bool admin_set_password(struct error *error)
 {
     struct typed typed = {""};
-    const char *password = typed.text;
+    size_t start = 0;
     if (isatty(STDIN_FILENO)) {
         typed = ask("New password: ");
-        if (!secret_check_password(password, error))
+        if (!secret_check_password(typed.text, error))
             return false;
-        if (strcmp(password, ask("Once more: ").text) != 0)
+        if (strcmp(typed.text, ask("Once more: ").text) != 0)
             return error_set(error, "the two differ; nothing has changed");
     } else if (fgets(typed.text, sizeof(typed.text), stdin)) {
         typed.text[strcspn(typed.text, "\r\n")] = 0;
-        password += strncmp(password, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+        start = strncmp(typed.text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     }
-    if (credentials_set_password(password, NULL, NULL, error) != CREDENTIALS_OK)
+    if (credentials_set_password(typed.text + start, NULL, NULL, error) != CREDENTIALS_OK)
         return false;
     fputs("The password is set, and every browser is signed out.\n", stderr);
     return true;

@@ -3,9 +3,6 @@
 
 #include "util/base.h"
 
-/* For root: becomes the data folder's owner, so that the server can read what is written there. */
-bool admin_become_owner(struct error *error);
-
 /* Asks twice on a terminal, and else reads the first line of standard input. */
 bool admin_set_password(struct error *error);
 

@@ -7,10 +7,12 @@
 #include "util/json.h"
 #include "util/text.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* Whether plain words go on after a line break. A JSON array may be spread over lines. */
 static bool has_second_line(const char *text)
 {
-    text += strspn(text, SPACES);
+    text += strspn(text, BYTE_ORDER_MARK SPACES);
     const char *end = text + strcspn(text, "\r\n");
     return *text != '[' && end[strspn(end, SPACES)];
 }

@@ -49,9 +49,9 @@ struct route {
     const char *path;   /* exact, or a prefix followed by `*`; the first route that fits wins */
     /* Called once the whole body has come. It has to reply. */
     void (*handle)(struct http_request *request);
-    enum route_body body;
     const struct body_sink *sink; /* in place of `body` */
-    bool is_public;               /* it needs no login or token */
+    enum route_body body;
+    bool is_public; /* it needs no login or token */
 };
 
 /* A decoded parameter of the query, "" if it has no value, or NULL. It holds no NUL. */

@@ -161,7 +161,7 @@ static bool run(const struct options *options, union address *address, struct er
         return false;
     if (!set_password && !new_token && !revoked && !list)
         return serve(options, address, error);
-    bool ok = admin_become_owner(error) && (!set_password || admin_set_password(error)) &&
+    bool ok = (!set_password || admin_set_password(error)) &&
               (!revoked || credentials_end(revoked, error) == CREDENTIALS_OK) &&
               (!new_token || admin_new_token(new_token, error));
     if (ok && list)

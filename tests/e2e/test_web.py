@@ -31,7 +31,7 @@ def test_a_command_changes_the_screen_and_every_stream_hears_of_it(web, sign):
     assert color_of(sign.frames()[-1][1]) == GREEN
     for stream in streams:
         assert stream.wait("transition-end")["scene"].endswith("2.png")
-    assert web.post("/api/command", '[\n "goto", 3,\n "--wait"\n]', tls=True).json["ok"]
+    assert web.post("/api/command", '\ufeff[\n "goto", 3,\n "--wait"\n]', tls=True).json["ok"]
     assert color_of(sign.frames()[-1][1]) == BLUE
     assert web.post("/api/command", "list").json == sign.do("list")
     assert web.post("/api/command", "goto 9").json == sign.ask("goto", 9)

@@ -117,12 +117,9 @@ def test_root_leaves_the_files_to_the_folders_owner(alone):
     if os.geteuid() != 0:
         pytest.skip("needs root")
     alone.stop()
-    alone.data.parent.chmod(0o755)
     for path in [alone.data, *alone.data.iterdir()]:
         os.chown(path, 4321, 4321)
-    # A process that has changed its user cannot be traced, which the leak check would need.
-    alone.admin("--set-password", "--new-token", "new", input=PASSWORD,
-                env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})
+    alone.admin("--set-password", "--new-token", "new", input=PASSWORD)
     assert {(path.stat().st_uid, path.stat().st_gid)
             for path in alone.data.iterdir()} == {(4321, 4321)}
 

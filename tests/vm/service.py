@@ -20,7 +20,7 @@ from system import BROKER, System, fetch_disk
 INI = "/etc/lumad/lumad.ini"
 SOCKET = "/run/lumad/lumad.sock"
 SLIDES = [slide(number, SMALL) for number in range(2)]
-DEVICES = ["virtio-gpu-pci,id=virtio,xres=%d,yres=%d" % SMALL, "virtio-keyboard-pci"]
+DEVICES = ["virtio-gpu-pci,id=virtio,xres=%d,yres=%d" % SMALL, "virtio-keyboard-pci", "qemu-xhci"]
 
 Platform = namedtuple("Platform", "architecture release suite compiler")
 # Between them the ARM guests cover both word sizes and both releases. Both run on Debian 13's arm64

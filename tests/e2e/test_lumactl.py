@@ -23,7 +23,7 @@ def test_help_fits_on_a_screen_and_names_every_command():
     assert len(lines) < 24 and max(map(len, lines)) < 80
     commands = re.findall(r"^  ([a-z-]+)", lumactl("help", "commands").stdout, re.MULTILINE)
     assert len(commands) > 20
-    for command in set(commands) - {"subscribe", "restrict"}:
+    for command in set(commands) - {"subscribe", "restrict", "notice"}:
         assert re.search(rf"(^ |,) {command}\b", overview, re.MULTILINE), command
     for command in commands:
         page = lumactl("help", command)

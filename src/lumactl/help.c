@@ -92,7 +92,7 @@ static const struct {
     {"now", "", "cut a running transition short, rather than queue"},
     {"after", "DURATION", "later, by the show's clock"},
     {"at", "TIME", "later, by the wall clock"},
-    {"preview", "PIXELS", "a JPEG of this size on its longer side, for the PNG"},
+    {"preview", "PIXELS", "a JPEG instead, of this size on its longer side"},
     {"display", "NAME", "on one display of several"},
 };
 

@@ -1,22 +1,25 @@
 #!/usr/bin/python3
-"""Usage: run.py BUILD [OTHER_BUILD]...
+"""Usage: run.py [--overlays] BUILD [OTHER_BUILD]...
 
 What a 1080p frame costs the running daemon at 60 Hz, event loop included, against a memcpy of one
 frame at the same pace. Both sleep between frames, so their caches are as cold as on a real sign.
-Further builds take turns with the first, to compare two commits' stills."""
+Further builds take turns with the first, to compare two commits' stills.
+With --overlays, only overlays and dimming are measured."""
 
 import ctypes
 import os
 import shutil
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from running import Daemon, running  # noqa: E402
@@ -41,6 +44,16 @@ PANS = {"pan-zoom": (SIZE, None), "pan fade": (SIZE, "fade"), "panorama": ((5400
 MATTES = {"matte iris": (SIZE, "xfade=circleopen:duration=1"),
           "720p matte": ((1280, 720), "xfade=circleopen:duration=1"),
           "grey matte": (SIZE, "xfade=fade:duration=1")}
+
+LOGO = "[overlay logo]\nimage = logo.png\nposition = top-right\nsize = 12%\nopacity = 80%\n"
+CLOCK = "[overlay clock]\nclock = %H:%M\n"
+NEWS = "Fresh soup, jugs of juice and quick bagels every day from eight. " * 12
+TICKER = ("[overlay news]\ntext = %s\nscroll = {speed}\nsize = 12.5%%\nbackground = #000000a0\n"
+          % NEWS)
+TICKER_LIMIT = 0.3
+
+# Each row's rotation, and its pixels a second. At 200 two frames in three lie between pixels.
+TICKERS = {"ticker": (0, 200), "portrait": (90, 200), "whole px": (0, 240)}
 
 
 class Copier:
@@ -155,34 +168,114 @@ def measure_matte(daemon: Daemon, copier: Copier, label: str, transition: str) -
     print_row(label, copies, [ratios], f" {faded} rounds ended as a fade" if faded else "")
 
 
-def main() -> None:
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    print(f"CPU time a frame at 1080p and {RATE} Hz on one thread, median and range of {ROUNDS}")
-    print(f"{'':10} memcpy ms  x memcpy")
-    with tempfile.TemporaryDirectory() as name, ExitStack() as stack:
-        folder = Path(name)
-        slides = [folder / "0.ppm", folder / "1.ppm"]
-        for slide in slides:
-            Image.frombytes("RGB", SIZE, os.urandom(FRAME_BYTES)).save(slide)
-        daemons = [stack.enter_context(running(Path(build), folder / f"socket{number}", *slides,
+@contextmanager
+def overlaid(build: Path, folder: Path, ini: str, *arguments: str | Path) -> Iterator[Daemon]:
+    (folder / "overlays.ini").write_text(ini)
+    with running(build, folder / "overlay-socket", "-c", folder / "overlays.ini", *arguments,
+                 "--hold", "forever", "--threads", "1") as daemon:
+        daemon.settle()
+        status = daemon.ask("status")
+        if status["problems"] or not all(one["visible"] for one in status["overlays"]):
+            sys.exit(f"an overlay is not showing: {status}")
+        yield daemon
+
+
+def compare_running(daemon: Daemon, copier: Copier, label: str, transition: str | None) -> float:
+    """For a daemon that never rests, and so is stopped for the copies. Returns the median."""
+    copies, ratios = [], []
+    for _ in range(ROUNDS):
+        daemon.process.send_signal(signal.SIGSTOP)
+        try:
+            copies.append(copier.seconds_a_frame())
+        finally:
+            daemon.process.send_signal(signal.SIGCONT)
+        time.sleep(0.5)  # for a decoder to catch up
+        used = seconds_a_frame(daemon, transition) if transition else seconds_a_video_frame(daemon)
+        ratios.append(used / copies[-1])
+    print_row(label, copies, [ratios])
+    return statistics.median(ratios)
+
+
+def count_wakes(daemon: Daemon, label: str, seconds: int) -> None:
+    daemon.settle()
+    frames = daemon.ask("stats")["frames"]
+    time.sleep(1.5)  # health is checked once more after the last command
+    wakes = daemon.wakes()
+    time.sleep(seconds)
+    wakes = daemon.wakes() - wakes
+    print(f"{label:10}{wakes:10} wake-ups and {daemon.ask('stats')['frames'] - frames} frames "
+          f"in {seconds} s", flush=True)
+
+
+def measure_overlays(build: Path, folder: Path, slides: list[Path], copier: Copier) -> list[str]:
+    """Returns the rows that are over their limit."""
+    logo = Image.new("RGBA", (600, 300))
+    ImageDraw.Draw(logo).ellipse((0, 0, 599, 299), fill="crimson")
+    logo.save(folder / "logo.png")
+    over = []
+    for label, (rotate, speed) in TICKERS.items():
+        with overlaid(build, folder, TICKER.format(speed=speed), slides[0], "--rotate",
+                      str(rotate)) as daemon:
+            time.sleep(SIZE[0] / speed)  # for the words to fill the band
+            if compare_running(daemon, copier, label, None) > TICKER_LIMIT:
+                over.append(label)
+
+    everything = LOGO + CLOCK + TICKER.format(speed=200)
+    rows: dict[str, tuple[list[Path], str | None]] = {"wipe under": (slides, "wipe-right")}
+    if shutil.which("ffmpeg"):
+        rows["clip under"] = ([make_clip(folder / "under.mp4", SIZE)], None)
+    for label, (files, transition) in rows.items():
+        with overlaid(build, folder, everything, *files) as daemon:
+            time.sleep(SIZE[0] / 200)
+            compare_running(daemon, copier, label, transition)
+
+    with overlaid(build, folder, "", *slides) as daemon:
+        daemon.ask("brightness 30%")
+        compare([daemon], copier, "dim wipe", "wipe-right")
+        count_wakes(daemon, "dim still", 5)
+    for label, ini, seconds in ("logo", LOGO, 5), ("clock", CLOCK, 60):
+        with overlaid(build, folder, ini, slides[0]) as daemon:
+            count_wakes(daemon, label, seconds)
+    return over
+
+
+def measure_slides(builds: list[Path], folder: Path, slides: list[Path], copier: Copier) -> None:
+    with ExitStack() as stack:
+        daemons = [stack.enter_context(running(build, folder / f"socket{number}", *slides,
                                                "--hold", "forever", "--threads", "1"))
-                   for number, build in enumerate(sys.argv[1:])]
-        copier = Copier()
+                   for number, build in enumerate(builds)]
         for label, transition in TRANSITIONS.items():
             compare(daemons, copier, label, transition)
         for label, transition in MOVING.items():
             compare(daemons[:1], copier, label, transition)
         for label in PANS:
-            measure_pan(Path(sys.argv[1]), folder, copier, label)
+            measure_pan(builds[0], folder, copier, label)
         if not shutil.which("ffmpeg"):
             print("video is not measured; it needs ffmpeg")
             return
         for label in VIDEOS:
-            measure_video(Path(sys.argv[1]), folder, copier, label)
+            measure_video(builds[0], folder, copier, label)
         for number, (label, (size, mix)) in enumerate(MATTES.items()):
             matte = make_matte(folder / f"matte{number}.mp4", size, mix)
             measure_matte(daemons[0], copier, label, str(matte))
+
+
+def main() -> None:
+    builds = [Path(word) for word in sys.argv[1:] if word != "--overlays"]
+    if not builds:
+        sys.exit(__doc__)
+    print(f"CPU time a frame at 1080p and {RATE} Hz on one thread, median and range of {ROUNDS}")
+    print(f"{'':10} memcpy ms  x memcpy")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        slides = [folder / "0.ppm", folder / "1.ppm"]
+        for slide in slides:
+            Image.frombytes("RGB", SIZE, os.urandom(FRAME_BYTES)).save(slide)
+        copier = Copier()
+        if "--overlays" not in sys.argv:
+            measure_slides(builds, folder, slides, copier)
+        if over := measure_overlays(builds[0], folder, slides, copier):
+            sys.exit(f"over the limit of {TICKER_LIMIT}: {', '.join(over)}")
 
 
 if __name__ == "__main__":

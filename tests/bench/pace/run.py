@@ -173,7 +173,7 @@ def overlaid(build: Path, folder: Path, ini: str, *arguments: str | Path) -> Ite
     (folder / "overlays.ini").write_text(ini)
     with running(build, folder / "overlay-socket", "-c", folder / "overlays.ini", *arguments,
                  "--hold", "forever", "--threads", "1") as daemon:
-        daemon.settle()
+        time.sleep(1)  # for the overlays to be drawn; settle() would wait for a clip's decoder
         status = daemon.ask("status")
         if status["problems"] or not all(one["visible"] for one in status["overlays"]):
             sys.exit(f"an overlay is not showing: {status}")

@@ -104,9 +104,11 @@ class Sign:
         if ini is not None:
             self.ini.write_text(ini)
             command += ["-c", self.ini]
+        # Without this, the cache of photos' dates would go into the user's home folder.
+        env = {**os.environ, "CACHE_DIRECTORY": self.private.name, **(env or {})}
         with open(self.log_path, "wb") as log:
             self.process = subprocess.Popen([*command, *map(str, args)], stderr=log, cwd=folder,
-                                            env={**os.environ, **(env or {})})
+                                            env=env)
         try:
             self.control = until(self.try_connect, "the socket")
             if ready:

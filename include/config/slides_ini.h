@@ -17,12 +17,15 @@
 
 enum slides_ini_name {
     SLIDES_INI_NO,
-    SLIDES_INI_YES,     /* in any letter case */
-    SLIDES_INI_MISNAMED /* such as slides.ini.txt, which is not read */
+    SLIDES_INI_YES,     /* in any letter case, and also with the .txt that Notepad adds */
+    SLIDES_INI_MISNAMED /* such as slides.ini.rtf, which is not read */
 };
 
 /* Whether a file of this name is a slides.ini, or was meant to be one. */
 enum slides_ini_name slides_ini_name(const char *name);
+
+/* Whether a folder that has both reads `name` rather than `other`, which may be empty. */
+bool slides_ini_name_wins(const char *name, const char *other);
 
 struct slides_section {
     const char *name; /* without its quotes and escapes */
@@ -56,19 +59,23 @@ void slides_ini_destroy(struct slides_ini *ini);
 
 /*
  * Notes a file or subfolder that is in the folder. Call it for each before any look-up: a section
- * that spells one exactly then no longer applies to others, such as A.png beside a.png.
+ * that spells one exactly then no longer applies to others, such as A.png beside a.png. Returns
+ * whether a section names it.
  */
-void slides_ini_note_file(struct slides_ini *ini, const char *name);
+bool slides_ini_note_file(struct slides_ini *ini, const char *name);
 
-/* After that, adds a warning for each section with keys that names none of the noted files. */
-void slides_ini_report_unmatched(struct slides_ini *ini);
+/*
+ * After that, reports each section that names none of the noted files. Its file may have been
+ * deleted, so that is only a warning, unless it looks like a slip for one of the `unnamed` slides.
+ */
+void slides_ini_report_unmatched(struct slides_ini *ini, const struct names *unnamed);
 
 /* What the sections say about one file. It borrows from them. */
 struct slide_keys {
     const struct entry *given[KEY_LIMIT]; /* by slides_key_name(): the valid line that wins */
     struct calendar calendar;
     struct turns turns;
-    bool withheld; /* a mistake concerns when it plays, so it must not */
+    bool withheld; /* a mistake concerns when it plays, so it plays only if nothing else can */
 };
 
 /* The keys' names, from 0 up to the first NULL. */

@@ -201,12 +201,14 @@ static bool read_section(struct slides_ini *ini, struct slides_section *own,
     struct report *report = ini->report.errors < DIAGNOSTIC_LIMIT / 2 ? &ini->report : NULL;
     bool good = section_apply(&section, bindings, TABLE_COUNT, NULL, report);
     look_finish(&checked.look);
-    values.withheld = !good && (bindings[CALENDAR].faulty || mentions_time(&section) ||
-                                turns_are_unclear(&section, &bindings[TURNS]) ||
-                                (report && report->errors >= DIAGNOSTIC_LIMIT));
+    bool unclear = !good && (bindings[CALENDAR].faulty || mentions_time(&section) ||
+                             turns_are_unclear(&section, &bindings[TURNS]) ||
+                             (report && report->errors >= DIAGNOSTIC_LIMIT));
+    /* A mistake must never stop the whole folder. */
+    values.withheld = unclear && strcmp(own->name, "*") != 0;
     if (values.withheld)
         report_warning(report, &section.origin, NULL,
-                       "[%.200s] does not play: it is not clear when it should", own->name);
+                       "[%.200s] is left out: it is not clear when it should play", own->name);
     return keep_values(own, &values, bindings);
 }
 

@@ -14,6 +14,10 @@
 #define REPEAT_LIMIT 100
 #define FOLDED_SIZE (2 * PATH_MAX)
 
+/* Sections with no file for which a like name is sought, each time among all the files. */
+#define SEARCH_LIMIT 10
+#define NO_SUCH_FILE "[%.200s] has no effect: the folder has no such file"
+
 struct name {
     uint64_t hash; /* of the folded name */
     uint32_t next; /* 1 + the next section with that hash, or 0 */
@@ -167,31 +171,39 @@ void slides_index_destroy(struct slides_index *index)
     free(index);
 }
 
-void slides_ini_note_file(struct slides_ini *ini, const char *name)
+bool slides_ini_note_file(struct slides_ini *ini, const char *name)
 {
     struct slides_index *index = ini->index;
     char folded[FOLDED_SIZE];
     fold(folded, name);
-    for (uint32_t at = first_named(index, folded, strlen(folded)); at;
-         at = index->names[at - 1].next) {
+    uint32_t named = first_named(index, folded, strlen(folded));
+    uint32_t with_stem = first_with_stem(index, folded);
+    for (uint32_t at = named; at; at = index->names[at - 1].next) {
         index->names[at - 1].found = true;
         index->names[at - 1].exact |= strcmp(ini->sections[at - 1].name, name) == 0;
     }
-    for (uint32_t at = first_with_stem(index, folded); at; at = index->names[at - 1].next)
+    for (uint32_t at = with_stem; at; at = index->names[at - 1].next)
         index->names[at - 1].has_stem = true;
+    return named || with_stem;
 }
 
-void slides_ini_report_unmatched(struct slides_ini *ini)
+void slides_ini_report_unmatched(struct slides_ini *ini, const struct names *unnamed)
 {
+    int searches = 0;
     for (size_t i = 0; i < ini->count; i++) {
         const struct slides_section *section = &ini->sections[i];
         const struct name *name = &ini->index->names[i];
-        if (section->count && !section->is_glob && !name->found && !name->has_stem &&
-            !strchr(section->name, '/') && !strcasestr(section->name, PAGE_MARK))
-            report_warning(
-                &ini->report,
-                &(struct origin){.file = ini->path, .line = section->line, .order = section->line},
-                NULL, "[%.200s] has no effect: the folder has no such file", section->name);
+        if (!(section->count || ini->listed) || section->is_glob || name->found || name->has_stem ||
+            strchr(section->name, '/') || strcasestr(section->name, PAGE_MARK))
+            continue;
+        struct origin origin = {.file = ini->path, .line = section->line, .order = section->line};
+        const char *meant =
+            searches++ < SEARCH_LIMIT ? slides_name_meant(section->name, unnamed) : NULL;
+        if (meant)
+            report_error(&ini->report, &origin, NULL, NO_SUCH_FILE "; did you mean '%.200s'?",
+                         section->name, meant);
+        else if (section->count)
+            report_warning(&ini->report, &origin, NULL, NO_SUCH_FILE, section->name);
     }
 }
 

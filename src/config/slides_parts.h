@@ -12,6 +12,9 @@ bool slides_split_header(char *line, struct slides_section *section, struct erro
 /* As ini_split_entry(), but curly quotes around the value count too. */
 bool slides_split_entry(char *line, struct entry *entry, struct error *error);
 
+/* A file whose name differs from the typed one only by its ending or a letter or two; or NULL. */
+const char *slides_name_meant(const char *typed, const struct names *files);
+
 /* Checks each section's keys and sets its `values`. False when out of memory. */
 bool slides_read_values(struct slides_ini *ini, const struct names *transitions);
 

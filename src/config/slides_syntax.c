@@ -1,4 +1,5 @@
 /* The text of a slides.ini: its encoding, and how names and values are spelled in it. */
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,14 +8,21 @@
 
 enum slides_ini_name slides_ini_name(const char *name)
 {
-    static const char *const misnamed[] = {"slides.ini.txt", "slides.ini.rtf", "slides.ini.ini",
-                                           "slide.ini"};
-    if (strcasecmp(name, SLIDES_INI) == 0)
+    static const char *const misnamed[] = {"slides.ini.rtf", "slides.ini.ini", "slide.ini"};
+    if (strcasecmp(name, SLIDES_INI) == 0 || strcasecmp(name, SLIDES_INI ".txt") == 0)
         return SLIDES_INI_YES;
     for (size_t i = 0; i < COUNT_OF(misnamed); i++)
         if (strcasecmp(name, misnamed[i]) == 0)
             return SLIDES_INI_MISNAMED;
     return SLIDES_INI_NO;
+}
+
+/* The shorter one wins, and then the one in lower case, in whatever order a folder lists them. */
+bool slides_ini_name_wins(const char *name, const char *other)
+{
+    if (*other && strlen(name) != strlen(other))
+        return strlen(name) < strlen(other);
+    return strcmp(name, other) > 0;
 }
 
 char *slides_ini_decode(const void *bytes, size_t size, bool *guessed, struct error *error)
@@ -152,6 +160,42 @@ bool slides_split_entry(char *line, struct entry *entry, struct error *error)
     if (quoted)
         entry->value = quoted;
     return true;
+}
+
+/* Copies a file's name without its ending. */
+static void copy_stem(char stem[NAME_MAX + 1], const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    size_t length = MIN_OF(dot ? (size_t)(dot - name) : strlen(name), NAME_MAX);
+    *(char *)mempcpy(stem, name, length) = '\0';
+}
+
+static bool have_same_digits(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strcspn(a, "0123456789");
+        b += strcspn(b, "0123456789");
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
+const char *slides_name_meant(const char *typed, const struct names *files)
+{
+    char typed_stem[NAME_MAX + 1], stem[NAME_MAX + 1];
+    copy_stem(typed_stem, typed);
+    int allowed = (int)MIN_OF(strlen(typed_stem) / 4, 2);
+    for (size_t i = 0; i < files->count; i++) {
+        copy_stem(stem, files->at[i]);
+        /* IMG_0012.jpg is no slip for IMG_0013.jpg. */
+        if (!have_same_digits(typed_stem, stem))
+            continue;
+        struct nearest nearest = {.typed = typed_stem};
+        nearest_offer(&nearest, stem);
+        if (name_equal(typed_stem, stem) || (nearest.best && nearest.distance <= allowed))
+            return files->at[i];
+    }
+    return NULL;
 }
 
 /* Whether a name reads back the same without quotes. */

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "ignore.h"
 #include "settings.h"
 
 /* An item of `scan.known_folders`. */
@@ -18,26 +19,43 @@ struct known_folder {
 void ini_names_offer(struct ini_names *names, const char *name)
 {
     enum slides_ini_name kind = slides_ini_name(name);
-    char *kept = kind == SLIDES_INI_YES ? names->proper : names->misnamed;
-    /* Of several spellings, the one in lower case wins, in whatever order they come. */
-    if (kind != SLIDES_INI_NO && strcmp(name, kept) > 0)
-        snprintf(kept, sizeof(names->proper), "%s", name);
+    if (kind == SLIDES_INI_NO)
+        return;
+    bool wins = kind == SLIDES_INI_YES && slides_ini_name_wins(name, names->proper);
+    const char *loser = wins ? names->proper : name;
+    if (slides_ini_name_wins(loser, names->unused) && *loser)
+        memcpy(names->unused, loser, strlen(loser) + 1);
+    if (wins)
+        memcpy(names->proper, name, strlen(name) + 1);
 }
 
-/* Lists the folder for `names`, or for `ini`; one of them is NULL. False if it cannot be listed. */
-static bool list_folder(const char *path, struct ini_names *names, struct slides_ini *ini)
+/* False if the folder cannot be listed. */
+static bool find_ini_names(const char *path, struct ini_names *names)
 {
     DIR *folder = opendir(path[0] ? path : "/");
     if (!folder)
         return false;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (names)
-            ini_names_offer(names, entry->d_name);
-        else
-            slides_ini_note_file(ini, entry->d_name);
-    }
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        ini_names_offer(names, entry->d_name);
     closedir(folder);
     return true;
+}
+
+/* Tells the ini which files its folder has, and has it report the sections that name none. */
+static void match_sections(struct scan *scan, const char *path, struct slides_ini *ini)
+{
+    DIR *folder = opendir(path[0] ? path : "/");
+    if (!folder)
+        return;
+    struct names slides = {0};
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const char *name = entry->d_name;
+        if (!slides_ini_note_file(ini, name) && !name_is_ignored(name) && !name_is_sidecar(name))
+            scan->out_of_memory |= !names_add(&slides, name);
+    }
+    closedir(folder);
+    slides_ini_report_unmatched(ini, &slides);
+    names_finish(&slides);
 }
 
 static void note_about(struct scan *scan, const char *path, const char *cause)
@@ -108,8 +126,8 @@ static struct slides_ini *load(struct scan *scan, const char *folder, const char
     struct slides_ini *ini = slides_ini_parse(bytes, size, path, &scan->transitions);
     free(bytes);
     scan->out_of_memory |= !ini;
-    if (ini && ini->count && list_folder(folder, NULL, ini))
-        slides_ini_report_unmatched(ini);
+    if (ini && ini->count)
+        match_sections(scan, folder, ini);
     for (size_t i = 0; ini && i < ini->report.count; i++)
         settings_note(scan, ini->report.diagnostics[i].warning, ini->report.diagnostics[i].text);
     return ini;
@@ -124,19 +142,22 @@ static void read_folder_ini(struct scan *scan, struct known_folder *known, const
         inotify_watch_name(scan, folder, SLIDES_INI);
         /* A folder that cannot be listed may still be passed through. */
         snprintf(path, sizeof(path), "%s/" SLIDES_INI, folder);
-        if (!list_folder(folder, &names, NULL) && access(path, F_OK) == 0)
+        if (!find_ini_names(folder, &names) && access(path, F_OK) == 0)
             ini_names_offer(&names, SLIDES_INI);
     }
-    if (names.misnamed[0]) {
-        snprintf(path, sizeof(path), "%s/%s", folder, names.misnamed);
-        note_about(scan, path,
-                   "it must be called " SLIDES_INI ", and Windows and macOS may hide its ending");
+    if (names.unused[0]) {
+        struct error cause = {"it must be called " SLIDES_INI
+                              " and be plain text; Windows and macOS may hide its ending"};
+        if (names.proper[0])
+            error_set(&cause, "the folder also has %s", names.proper);
+        snprintf(path, sizeof(path), "%s/%s", folder, names.unused);
+        note_about(scan, path, cause.text);
     }
     if (names.proper[0]) {
         snprintf(path, sizeof(path), "%s/%s", folder, names.proper);
         known->ini = load(scan, folder, path);
     }
-    known->unusable = known->ini ? known->ini->unusable : names.proper[0] || names.misnamed[0];
+    known->unusable = known->ini ? known->ini->unusable : names.proper[0] || names.unused[0];
 }
 
 /* What the folder has, from the first time that this scan asked. */
@@ -160,7 +181,7 @@ static struct known_folder find_folder(struct scan *scan, size_t length,
 void folder_ini_enter(struct scan *scan, struct folder_ini *folder, size_t length,
                       const struct ini_names *names)
 {
-    bool has_none = names && !names->proper[0] && !names->misnamed[0];
+    bool has_none = names && !names->proper[0] && !names->unused[0];
     struct known_folder known =
         has_none ? (struct known_folder){0} : find_folder(scan, length, names);
     *folder = (struct folder_ini){scan->folder, known.ini, length, known.unusable};

@@ -96,8 +96,8 @@ static bool check_settings(const struct slide_settings *settings, size_t text_by
 {
     const struct calendar *calendar = &settings->calendar;
     return is_bool(&settings->has_hold) && is_bool(&settings->turns.disabled) &&
-           is_bool(&calendar->limited) && is_bool(&calendar->dates.yearly) &&
-           is_within(calendar->from, 0, DAY_SECONDS) &&
+           is_bool(&settings->withheld) && is_bool(&calendar->limited) &&
+           is_bool(&calendar->dates.yearly) && is_within(calendar->from, 0, DAY_SECONDS) &&
            is_within(calendar->until, 0, DAY_SECONDS) &&
            is_within(settings->turns.every, 0, EVERY_LIMIT) && settings->hold >= 0 &&
            settings->look < text_bytes;

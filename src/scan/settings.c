@@ -72,10 +72,10 @@ static void read_hold(struct slide_settings *settings, char *look)
 static uint64_t hash_settings(const struct slide_settings *settings, const char *look)
 {
     const struct calendar *calendar = &settings->calendar;
-    const int32_t fields[] = {
-        calendar->limited,    calendar->days,           calendar->from,
-        calendar->until,      calendar->dates.yearly,   calendar->dates.first,
-        calendar->dates.last, settings->turns.disabled, settings->turns.every};
+    const int32_t fields[] = {calendar->limited,    calendar->days,           calendar->from,
+                              calendar->until,      calendar->dates.yearly,   calendar->dates.first,
+                              calendar->dates.last, settings->turns.disabled, settings->turns.every,
+                              settings->withheld};
     return hash_bytes(hash_bytes(settings->run, fields, sizeof(fields)), look, strlen(look));
 }
 
@@ -86,11 +86,16 @@ uint64_t settings_hash(const struct scan *scan, uint32_t number)
     return hash_settings(settings, (const char *)scan->texts.items + settings->look);
 }
 
+/* Whether the settings may keep a file from playing. */
+static bool has_limits(const struct slide_settings *settings)
+{
+    return settings->calendar.limited || settings->turns.disabled || settings->withheld;
+}
+
 /* The number of the record with this calendar, turns, run and look, which it adds if need be. */
 static uint32_t intern(struct scan *scan, struct slide_settings settings, const char *look)
 {
-    if (!*look && !settings.run && !settings.calendar.limited && !settings.turns.disabled &&
-        !settings.turns.every)
+    if (!*look && !settings.run && !has_limits(&settings) && !settings.turns.every)
         return 0;
     uint64_t hash = hash_settings(&settings, look);
     uint32_t number = hash_map_get(&scan->settings_by_hash, hash);
@@ -151,7 +156,7 @@ void settings_assign(struct scan *scan, struct found *found)
     look_up(scan, scan->folder, found, &keys, &settings.run);
     settings.calendar = keys.calendar;
     settings.turns = keys.turns;
-    settings.turns.disabled |= keys.withheld;
+    settings.withheld = keys.withheld;
     found->detail.settings = intern(scan, settings, look_text(scan, &keys));
 }
 
@@ -169,8 +174,7 @@ static struct hash_map find_limited(struct scan *scan, const struct scan_view *o
     struct hash_map limited = {0};
     for (size_t i = 0; old->details && i < old->header->entries; i++) {
         uint32_t number = old->details[i].settings;
-        if (number && (old->settings[number - 1].turns.disabled ||
-                       old->settings[number - 1].calendar.limited))
+        if (number && has_limits(&old->settings[number - 1]))
             scan->out_of_memory |= !hash_map_put(&limited, old->entries[i].id, number);
     }
     return limited;
@@ -186,6 +190,7 @@ static bool keep_limits(struct scan *scan, struct found *found, const struct sli
     /* A copy, since the texts move as they grow. */
     char *look = strdup(number ? (const char *)scan->texts.items + settings.look : "");
     settings.turns.disabled |= old->turns.disabled;
+    settings.withheld |= old->withheld;
     if (old->calendar.limited)
         settings.calendar = old->calendar;
     scan->out_of_memory |= !look;

@@ -6,7 +6,8 @@
 
 /* The names in one folder that are, or were meant to be, its slides.ini. Empty for none. */
 struct ini_names {
-    char proper[16], misnamed[16];
+    char proper[16]; /* the one that is read */
+    char unused[16]; /* one that is misnamed, or that loses to it */
 };
 
 /* Keeps the name of one of the folder's entries, if it is such a one. */

@@ -18,7 +18,9 @@ bool deck_init(struct deck *deck, const struct config *config, const struct play
     deck->scenes = calloc(playlist->source_count + 1, sizeof(const struct scene *));
     deck->shuffle = calloc(1, sizeof(*deck->shuffle));
     deck->local_time = malloc(sizeof(*deck->local_time));
-    if (!deck->scenes || !deck->shuffle || !deck->local_time) {
+    deck->others = malloc(sizeof(*deck->others));
+    if (!deck->scenes || !deck->shuffle || !deck->local_time || !deck->others) {
+        free(deck->others);
         free(deck->local_time);
         free(deck->scenes);
         free(deck->shuffle);
@@ -38,6 +40,7 @@ void deck_finish(struct deck *deck)
     free(deck->shuffle->order);
     free(deck->shuffle);
     free(deck->local_time);
+    free(deck->others);
     pairs_finish(&deck->pairs);
     faults_finish(&deck->faults);
     faults_finish(&deck->clip_faults);
@@ -269,6 +272,7 @@ static void survey_settings(struct deck *deck)
     for (size_t i = 0; i < deck->listing.settings_count; i++) {
         const struct slide_settings *file = &deck->listing.settings[i];
         note_keys(deck, &file->calendar, file->turns);
+        deck->dated |= file->withheld;
         if (!playlist->sync || timed[file->transition])
             continue;
         struct look look = read_look(deck, file);
@@ -298,6 +302,7 @@ void deck_set_listing(struct deck *deck, const struct listing *listing)
 {
     deck->listing = *listing;
     deck->listed = true;
+    deck->others->wall = FOREVER;
     survey_settings(deck);
     deck_update_round(deck);
     faults_prune(&deck->faults, listing);
@@ -346,8 +351,27 @@ static bool calendar_allows(const struct deck *deck, size_t index, usec_t wall)
            (!file || covers(deck, &file->calendar, wall));
 }
 
+bool deck_is_withheld(const struct deck *deck, size_t index)
+{
+    const struct slide_settings *file = listing_settings(&deck->listing, index);
+    return file && file->withheld;
+}
+
+static bool others_in_hours(const struct deck *deck, usec_t wall)
+{
+    struct others_cache *others = deck->others;
+    if (others->wall != wall) {
+        *others = (struct others_cache){.wall = wall};
+        for (size_t i = 0; !others->in_hours && i < deck->listing.count; i++)
+            others->in_hours = !deck_is_withheld(deck, i) && calendar_allows(deck, i, wall);
+    }
+    return others->in_hours;
+}
+
 bool deck_in_hours(const struct deck *deck, size_t index, usec_t wall)
 {
+    if (deck_is_withheld(deck, index) && others_in_hours(deck, wall))
+        return false;
     /* Of the scenes that take one file's place, only the first that is in its hours plays. */
     for (size_t earlier = index - deck->listing.entries[index].rank; earlier < index; earlier++)
         if (calendar_allows(deck, earlier, wall))

@@ -28,6 +28,12 @@ struct local_time_cache {
     int64_t local;
 };
 
+/* Whether any slide but the withheld ones is in its hours at a wall time. */
+struct others_cache {
+    usec_t wall; /* FOREVER for a new listing */
+    bool in_hours;
+};
+
 /* A slide is known by its index in the listing. A round is one pass through all the slides. */
 struct deck {
     const struct config *config;
@@ -53,6 +59,7 @@ struct deck {
     /* These are written even through a const deck. */
     struct shuffle_cache *shuffle;
     struct local_time_cache *local_time;
+    struct others_cache *others;
 };
 
 /* Sets up a deck with no slides. False, with nothing to free, when out of memory. */
@@ -89,6 +96,9 @@ int deck_every(const struct deck *deck, size_t index);
 
 /* Whether its scene or slides.ini keeps a slide from playing at any time. */
 bool deck_is_disabled(const struct deck *deck, size_t index);
+
+/* Whether a mistake in slides.ini keeps a slide out, for as long as another is in its hours. */
+bool deck_is_withheld(const struct deck *deck, size_t index);
 
 /* The scene that a slide shows, or NULL for a plain file. */
 const struct scene *deck_scene(const struct deck *deck, size_t index);

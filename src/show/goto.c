@@ -82,7 +82,7 @@ static size_t find_named(const struct change *change, const struct deck *deck, u
             continue;
         if (!deck_in_hours(deck, i, wall)) {
             out_of_hours = true;
-            disabled = deck_is_disabled(deck, i);
+            disabled = deck_is_disabled(deck, i) || deck_is_withheld(deck, i);
         } else if (match > best) {
             best = match;
             found = i;

@@ -146,12 +146,53 @@ def test_mistakes_are_problems_with_their_lines(start, slides, tmp_path):
     assert check(slides).returncode == 0
     save(ini, r"{\rtf1\ansi [2.png]\par enabled = no}")
     assert "rich text" in until(lambda: problems(sign))[0][1]
-    ini.rename(slides / "slides.ini.txt")
+    ini.rename(slides / "slides.ini.rtf")
     until(lambda: "must be called slides.ini" in problems(sign)[0][1], "the wrong name")
-    (slides / "slides.ini.txt").rename(tmp_path / "secret")
+    (slides / "slides.ini.rtf").rename(tmp_path / "secret")
     ini.symlink_to(tmp_path / "secret")
     until(lambda: "link" in str(problems(sign)), "the link to be refused")
     assert sign.slides() == ["1.png", "3.png"]
+
+
+def test_a_mistake_never_stops_the_folder(start, slides, tmp_path):
+    ini, past = slides / "slides.ini", "dates = 2001-01-01..2001-01-31"
+    ini.write_text("[*]\ndates = 12-01..13-45\nenabled = sure\n")
+    sign = start(slides, solid(tmp_path / "other.png", WHITE), *RESTING)
+    assert sign.slides() == ["1.png", "2.png", "3.png", "other.png"] and sign.color() == RED
+    assert [place for place, _ in problems(sign)] == ["slides.ini:2", "slides.ini:3"]
+    sign.stop()
+
+    ini.write_text(f"[1.png]\n{past}\n[[23].png]\ndays = mno\n")
+    sign = start(slides, *RESTING)
+    assert sign.slides() == ["2.png", "3.png"] and sign.color() == GREEN
+    assert sign.status()["health"] == "warning"
+    solid(slides / "4.png", WHITE)
+    until(lambda: sign.color() == WHITE, "a slide with no mistake to take over")
+    assert sign.slides() == ["4.png"] and "a mistake" in sign.refuse("goto", "2.png", "--wait")
+    (slides / "4.png").unlink()
+    until(lambda: sign.color() in (GREEN, BLUE), "the others to come back")
+
+
+def test_a_mistyped_name_is_a_problem_and_a_deleted_file_is_none(start, slides):
+    for name in "christmas.png", "prices.png", "menu2.png", "soup.png", "soups.png":
+        solid(slides / name, WHITE)
+    (slides / "notes.txt").touch()
+    names = "chrismas.png prices.jpg menu1.png soup.png soupe.png soups.png notes.png a.png".split()
+    (slides / "slides.ini").write_text("".join(f"[{name}]\nhold = 1h\n" for name in names))
+    assert problems(start(slides, *RESTING)) == [
+        (f"slides.ini:{line}",
+         f"[{typed}] has no effect: the folder has no such file; did you mean '{meant}'?")
+        for line, typed, meant in [(1, names[0], "christmas.png"), (3, names[1], "prices.png")]]
+
+
+def test_the_ending_that_notepad_adds_does_no_harm(start, slides):
+    (slides / "slides.ini.txt").write_text("[1.png]\nenabled = no\n")
+    sign = start(slides, *RESTING)
+    assert sign.slides() == ["2.png", "3.png"] and not problems(sign)
+    save(slides / "Slides.ini", "[1.png]\nenabled = no\n[2.png]\nenabled = no\n")
+    wait_slides(sign, "3.png")
+    assert problems(sign) == [
+        ("slides.ini.txt:1", "the file is not used: the folder also has Slides.ini")]
 
 
 def test_as_notepad_saves_it_and_as_a_mac_names_files(start, slides):

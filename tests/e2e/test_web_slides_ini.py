@@ -36,6 +36,14 @@ def test_keys_reach_the_screen(shop):
     assert "[1.png]" not in shop.ini.read_text()
 
 
+def test_an_edit_goes_to_the_file_that_notepad_named(shop):
+    named = shop.slides / "slides.ini.txt"
+    named.write_text("[1.png]\nenabled = no\n")
+    shop.do("set", path="2.png", set={"enabled": False})
+    shop.expect_playing("3.png")
+    assert "[2.png]" in named.read_text() and not shop.ini.exists()
+
+
 def test_values_come_in_one_spelling(shop):
     shop.ini.write_text(
         "[*]\nhold = 1m30s\n[1.PNG]\nDay = weekend\nstart = 22\nto = 6\ndates = 29 Feb 2040..\n"

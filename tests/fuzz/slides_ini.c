@@ -39,7 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; i < MIN_OF(ini->count, 8); i++)
         use(ini, ini->sections[i].name);
     use(ini, "sub/a.png");
-    slides_ini_report_unmatched(ini);
+    slides_ini_report_unmatched(ini, &(struct names){(char *[]){"prices.png"}, 1});
     slides_ini_destroy(ini);
 
     char *text = strndup(size ? (const char *)data : "", size);

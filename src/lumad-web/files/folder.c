@@ -51,7 +51,7 @@ static int add_entry(struct folder *folder, FILE *names, const struct dirent *fo
 {
     const char *name = found->d_name;
     atomic_file_remove_if_stale(folder->fd, name);
-    if (slides_ini_name(name) == SLIDES_INI_YES && strcmp(name, folder->ini_name) > 0)
+    if (slides_ini_name(name) == SLIDES_INI_YES && slides_ini_name_wins(name, folder->ini_name))
         snprintf(folder->ini_name, sizeof(folder->ini_name), "%.15s", name);
     struct folder_entry entry = {.name = (uint32_t)ftell(names)};
     if (!classify(folder->fd, found, &entry))

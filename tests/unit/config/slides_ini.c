@@ -114,7 +114,7 @@ static void a_file_that_is_spelled_exactly_has_the_section_to_itself(void **stat
         slides_ini_note_file(ini, files[i]);
     for (size_t i = 0; i < COUNT_OF(files); i++)
         assert_int_equal(*value_of(files[i], "hold"), i % 2 ? 0 : '1' + i / 2);
-    slides_ini_report_unmatched(ini);
+    slides_ini_report_unmatched(ini, &(struct names){0});
     assert_int_equal(ini->report.count, 1);
     assert_non_null(strstr(ini->report.diagnostics[0].text, "s:7: [gone.png]"));
 }

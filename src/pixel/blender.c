@@ -151,9 +151,9 @@ void blender_draw_layers(struct blender *blender, const struct layers *layers,
 {
     struct recipe recipe = recipe_of(&layers->base);
     struct tile_grid grid = tile_grid_of(to->size);
-    struct sheets sheets;
-    sheets_init(&sheets, layers, to->size);
-    blender_paint(blender, (struct paint_job){.sheets = &sheets, .recipe = &recipe, .to = to},
+    struct panes panes;
+    panes_init(&panes, layers, to->size);
+    blender_paint(blender, (struct paint_job){.panes = &panes, .recipe = &recipe, .to = to},
                   grid.rows * grid.columns);
 }
 

@@ -1,5 +1,5 @@
 /*
- * A span is cut into runs of tiles that have the same sheets above them. Each sheet is one pass of
+ * A span is cut into runs of tiles that have the same panes above them. Each pane is one pass of
  * the kernel over a run, through scratch memory, and the highest one's pass stores the result.
  */
 #include "overlay.h"
@@ -14,16 +14,16 @@
 
 _Static_assert(OVERLAY_SUBPIXELS == LERP_ONE, "a subpixel is a step of the weight");
 
-static struct sheet sheet_of(const struct overlay *overlay, struct rect screen)
+static struct pane pane_of(const struct overlay *overlay, struct rect screen)
 {
     const struct picture *picture = &overlay->picture;
     struct rect window = rect_intersection(overlay->rect, screen);
     if (!picture->frame.pixels)
-        return (struct sheet){.window = window, .band = picture->color | OPAQUE};
+        return (struct pane){.window = window, .band = picture->color | OPAQUE};
 
     int left = -overlay->x, top = -overlay->y;
     int across = left & (LERP_ONE - 1), down = across ? 0 : top & (LERP_ONE - 1);
-    struct sheet sheet = {
+    struct pane pane = {
         .band = overlay->band,
         .x = overlay->rect.x - (left >> LERP_BITS),
         .y = overlay->rect.y - (top >> LERP_BITS),
@@ -33,31 +33,30 @@ static struct sheet sheet_of(const struct overlay *overlay, struct rect screen)
         .frame = picture->frame,
         .id = picture->id,
     };
-    struct rect reach = {sheet.x - sheet.next_x, sheet.y - sheet.next_y,
-                         sheet.frame.size.width + sheet.next_x,
-                         sheet.frame.size.height + sheet.next_y};
-    sheet.ink = rect_intersection(reach, window);
-    sheet.window = sheet.band ? window : sheet.ink;
-    return sheet;
+    struct rect reach = {pane.x - pane.next_x, pane.y - pane.next_y,
+                         pane.frame.size.width + pane.next_x, pane.frame.size.height + pane.next_y};
+    pane.ink = rect_intersection(reach, window);
+    pane.window = pane.band ? window : pane.ink;
+    return pane;
 }
 
-void sheets_init(struct sheets *sheets, const struct layers *layers, struct size screen)
+void panes_init(struct panes *panes, const struct layers *layers, struct size screen)
 {
     struct rect whole = {0, 0, screen.width, screen.height};
-    sheets->count = sheets->overlay_count = layers->overlay_count;
-    sheets->dim = layers->dim;
+    panes->count = panes->overlay_count = layers->overlay_count;
+    panes->dim = layers->dim;
     for (size_t i = 0; i < layers->overlay_count; i++)
-        sheets->list[i] = sheet_of(&layers->overlays[i], whole);
+        panes->list[i] = pane_of(&layers->overlays[i], whole);
     if (layers->dim)
-        sheets->list[sheets->count++] =
-            (struct sheet){.window = whole, .band = (uint32_t)layers->dim << 24};
+        panes->list[panes->count++] =
+            (struct pane){.window = whole, .band = (uint32_t)layers->dim << 24};
 }
 
-uint64_t sheets_tiles(const struct sheets *sheets, int row, int group)
+uint64_t panes_tiles(const struct panes *panes, int row, int group)
 {
     uint64_t tiles = 0;
-    for (size_t i = 0; i < sheets->count; i++)
-        tiles |= tiles_touching(sheets->list[i].window, row, group);
+    for (size_t i = 0; i < panes->count; i++)
+        tiles |= tiles_touching(panes->list[i].window, row, group);
     return tiles;
 }
 
@@ -79,21 +78,21 @@ static bool rect_same(struct rect a, struct rect b)
     return memcmp(&a, &b, sizeof(a)) == 0;
 }
 
-static bool ink_same(const struct sheet *a, const struct sheet *b)
+static bool ink_same(const struct pane *a, const struct pane *b)
 {
     return a->id == b->id && a->id != 0 && rect_same(a->ink, b->ink) && a->x == b->x &&
            a->y == b->y && a->weight == b->weight && a->next_x == b->next_x;
 }
 
-void sheets_mark_changes(const struct sheets *old, const struct sheets *new, struct size screen,
-                         uint64_t *tiles)
+void panes_mark_changes(const struct panes *old, const struct panes *new, struct size screen,
+                        uint64_t *tiles)
 {
-    static const struct sheet none;
+    static const struct pane none;
     if (old->dim != new->dim)
         mark_rect((struct rect){0, 0, screen.width, screen.height}, screen, tiles);
     for (size_t i = 0; i < MAX_OF(old->overlay_count, new->overlay_count); i++) {
-        const struct sheet *was = i < old->overlay_count ? &old->list[i] : &none;
-        const struct sheet *is = i < new->overlay_count ? &new->list[i] : &none;
+        const struct pane *was = i < old->overlay_count ? &old->list[i] : &none;
+        const struct pane *is = i < new->overlay_count ? &new->list[i] : &none;
         if (was->band != is->band || (is->band && !rect_same(was->window, is->window))) {
             mark_rect(was->window, screen, tiles);
             mark_rect(is->window, screen, tiles);
@@ -104,18 +103,18 @@ void sheets_mark_changes(const struct sheets *old, const struct sheets *new, str
     }
 }
 
-bool sheets_touch(const struct sheets *sheets, struct rect area)
+bool panes_touch(const struct panes *panes, struct rect area)
 {
-    for (size_t i = 0; i < sheets->count; i++)
-        if (rects_meet(sheets->list[i].window, area))
+    for (size_t i = 0; i < panes->count; i++)
+        if (rects_meet(panes->list[i].window, area))
             return true;
     return false;
 }
 
-bool sheets_hide(const struct sheets *sheets, struct rect area)
+bool panes_hide(const struct panes *panes, struct rect area)
 {
-    for (size_t i = 0; i < sheets->count; i++)
-        if (sheets->list[i].band >= OPAQUE && rect_contains(sheets->list[i].window, area))
+    for (size_t i = 0; i < panes->count; i++)
+        if (panes->list[i].band >= OPAQUE && rect_contains(panes->list[i].window, area))
             return true;
     return false;
 }
@@ -126,53 +125,52 @@ static uint32_t frame_pixel(const struct frame *frame, int x, int y)
     return inside ? frame_row(frame, y)[x] : 0;
 }
 
-/* What the sheet's frame gives the screen's pixel (x, y). */
-static uint32_t ink_pixel(const struct sheet *sheet, int x, int y)
+/* What the pane's frame gives the screen's pixel (x, y). */
+static uint32_t ink_pixel(const struct pane *pane, int x, int y)
 {
-    x -= sheet->x;
-    y -= sheet->y;
-    uint32_t a = frame_pixel(&sheet->frame, x, y), result = 0;
-    uint32_t b = frame_pixel(&sheet->frame, x + sheet->next_x, y + sheet->next_y);
+    x -= pane->x;
+    y -= pane->y;
+    uint32_t a = frame_pixel(&pane->frame, x, y), result = 0;
+    uint32_t b = frame_pixel(&pane->frame, x + pane->next_x, y + pane->next_y);
     for (int shift = 0; shift < 32; shift += 8)
-        result |= (uint32_t)sample_lerp(a >> shift & 255, b >> shift & 255, sheet->weight) << shift;
+        result |= (uint32_t)sample_lerp(a >> shift & 255, b >> shift & 255, pane->weight) << shift;
     return result;
 }
 
 /* The frame from the screen's pixel (x, y) on, which must show one of its pixels. */
-static struct samples ink_at(const struct sheet *sheet, int x, int y)
+static struct samples ink_at(const struct pane *pane, int x, int y)
 {
-    size_t pitch = sheet->frame.stride * sizeof(uint32_t);
-    return (struct samples){
-        (const uint8_t *)(frame_row(&sheet->frame, y - sheet->y) + x - sheet->x), pitch,
-        TILE_HEIGHT * pitch};
+    size_t pitch = pane->frame.stride * sizeof(uint32_t);
+    return (struct samples){(const uint8_t *)(frame_row(&pane->frame, y - pane->y) + x - pane->x),
+                            pitch, TILE_HEIGHT * pitch};
 }
 
 /* ink_pixel() for at least LERP_PIXELS of a row, none of which is mixed with the frame's outside.
  */
-static void shift_pixels(const struct sheet *sheet, const struct video_kernels *kernels, int x,
-                         int y, int count, uint32_t *to)
+static void shift_pixels(const struct pane *pane, const struct video_kernels *kernels, int x, int y,
+                         int count, uint32_t *to)
 {
-    struct samples pair = ink_at(sheet, x, y);
-    pair.stride = sheet->next_x * sizeof(*to) + sheet->next_y * pair.stride;
+    struct samples pair = ink_at(pane, x, y);
+    pair.stride = pane->next_x * sizeof(*to) + pane->next_y * pair.stride;
     int bulk = count / LERP_PIXELS * LERP_PIXELS, last = count - LERP_PIXELS;
-    kernels->lerp_rows(&pair, sheet->weight, (uint8_t *)to, bulk * (int)sizeof(*to));
+    kernels->lerp_rows(&pair, pane->weight, (uint8_t *)to, bulk * (int)sizeof(*to));
     if (bulk == count)
         return;
     pair.bytes += last * sizeof(*to);
-    kernels->lerp_rows(&pair, sheet->weight, (uint8_t *)(to + last), LERP_PIXELS * sizeof(*to));
+    kernels->lerp_rows(&pair, pane->weight, (uint8_t *)(to + last), LERP_PIXELS * sizeof(*to));
 }
 
 /* The frame's pixels for a run, all of whose tiles it touches. `above` takes them if it must. */
-static struct samples ink_in(const struct sheet *sheet, const struct video_kernels *kernels,
+static struct samples ink_in(const struct pane *pane, const struct video_kernels *kernels,
                              struct rect run, uint32_t *above)
 {
-    if (sheet->weight == 0 && rect_contains(sheet->ink, run))
-        return ink_at(sheet, run.x, run.y);
+    if (pane->weight == 0 && rect_contains(pane->ink, run))
+        return ink_at(pane, run.x, run.y);
 
-    struct rect part = rect_intersection(sheet->ink, run);
+    struct rect part = rect_intersection(pane->ink, run);
     struct rect inner = rect_intersection(
-        part, (struct rect){sheet->x, sheet->y, sheet->frame.size.width - sheet->next_x,
-                            sheet->frame.size.height - sheet->next_y});
+        part, (struct rect){pane->x, pane->y, pane->frame.size.width - pane->next_x,
+                            pane->frame.size.height - pane->next_y});
     for (int y = run.y; y < run.y + run.height; y++) {
         uint32_t *row = above + (size_t)(y - run.y) * SPAN_STRIDE;
         if (y < part.y || y >= part.y + part.height) {
@@ -184,25 +182,25 @@ static struct samples ink_in(const struct sheet *sheet, const struct video_kerne
         int x = part.x;
         if (inner.width >= LERP_PIXELS && y >= inner.y && y < inner.y + inner.height) {
             for (; x < inner.x; x++)
-                row[x - run.x] = ink_pixel(sheet, x, y);
-            shift_pixels(sheet, kernels, x, y, inner.width, row + (x - run.x));
+                row[x - run.x] = ink_pixel(pane, x, y);
+            shift_pixels(pane, kernels, x, y, inner.width, row + (x - run.x));
             x += inner.width;
         }
         for (; x < part.x + part.width; x++)
-            row[x - run.x] = ink_pixel(sheet, x, y);
+            row[x - run.x] = ink_pixel(pane, x, y);
     }
     return (struct samples){(const uint8_t *)above, SCRATCH_PITCH, 0};
 }
 
 /* The band as a picture in `above`, for a run that it covers in part. */
-static struct samples band_in(const struct sheet *sheet, struct rect run, uint32_t *above)
+static struct samples band_in(const struct pane *pane, struct rect run, uint32_t *above)
 {
-    struct rect part = rect_intersection(sheet->window, run);
+    struct rect part = rect_intersection(pane->window, run);
     for (int y = run.y; y < run.y + run.height; y++) {
         uint32_t *row = above + (size_t)(y - run.y) * SPAN_STRIDE;
         memset(row, 0, run.width * sizeof(*row));
         for (int x = 0; y >= part.y && y < part.y + part.height && x < part.width; x++)
-            row[part.x - run.x + x] = sheet->band;
+            row[part.x - run.x + x] = pane->band;
     }
     return (struct samples){(const uint8_t *)above, SCRATCH_PITCH, 0};
 }
@@ -225,22 +223,22 @@ static void finish_pass(struct passes *passes)
     job->band = 0;
 }
 
-static void add_sheet(struct passes *passes, const struct sheet *sheet, struct rect run,
-                      uint32_t *above)
+static void add_pane(struct passes *passes, const struct pane *pane, struct rect run,
+                     uint32_t *above)
 {
     struct over_job *job = &passes->job;
-    if (sheet->band && (job->band || job->above.bytes))
+    if (pane->band && (job->band || job->above.bytes))
         finish_pass(passes);
-    if (sheet->band && rect_contains(sheet->window, run))
-        job->band = sheet->band;
-    else if (sheet->band)
-        job->above = band_in(sheet, run, above);
+    if (pane->band && rect_contains(pane->window, run))
+        job->band = pane->band;
+    else if (pane->band)
+        job->above = band_in(pane, run, above);
 
-    if (!rects_meet(sheet->ink, run))
+    if (!rects_meet(pane->ink, run))
         return;
     if (job->above.bytes)
         finish_pass(passes);
-    job->above = ink_in(sheet, passes->kernels, run, above);
+    job->above = ink_in(pane, passes->kernels, run, above);
 }
 
 /* Ends the run at the tiles' boundary `x`, if that lies within it. */
@@ -251,12 +249,12 @@ static void cut_run(struct rect *run, int x)
 }
 
 /* The first tiles of `area` in which no band has an edge or all do, and which have the same ink. */
-static struct rect first_run(const struct sheets *sheets, struct rect area)
+static struct rect first_run(const struct panes *panes, struct rect area)
 {
     const int down = ~(TILE_WIDTH - 1), up = TILE_WIDTH - 1;
-    for (const struct sheet *sheet = sheets->list; sheet < sheets->list + sheets->count; sheet++) {
-        struct rect window = sheet->window, ink = sheet->ink;
-        if (sheet->band && rects_meet(window, area)) {
+    for (const struct pane *pane = panes->list; pane < panes->list + panes->count; pane++) {
+        struct rect window = pane->window, ink = pane->ink;
+        if (pane->band && rects_meet(window, area)) {
             cut_run(&area, window.x & down);
             cut_run(&area, (window.x + up) & down);
             cut_run(&area, (window.x + window.width) & down);
@@ -270,18 +268,18 @@ static struct rect first_run(const struct sheets *sheets, struct rect area)
     return area;
 }
 
-void sheets_draw(const struct sheets *sheets, const struct video_kernels *kernels,
-                 struct sheet_scratch *scratch, struct rect area, struct samples below,
-                 struct tile_target to)
+void panes_draw(const struct panes *panes, const struct video_kernels *kernels,
+                struct pane_scratch *scratch, struct rect area, struct samples below,
+                struct tile_target to)
 {
     struct tile_target between = {(uint8_t *)scratch->pixels, SCRATCH_PITCH, false};
     while (area.width > 0) {
-        struct rect run = first_run(sheets, area);
+        struct rect run = first_run(panes, area);
         struct passes passes = {
             kernels, between, {.below = below, .size = {run.width, run.height}}};
-        for (size_t i = 0; i < sheets->count; i++)
-            if (rects_meet(sheets->list[i].window, run))
-                add_sheet(&passes, &sheets->list[i], run, scratch->above);
+        for (size_t i = 0; i < panes->count; i++)
+            if (rects_meet(panes->list[i].window, run))
+                add_pane(&passes, &panes->list[i], run, scratch->above);
         passes.job.to = to;
         kernels->over(&passes.job);
 

@@ -162,21 +162,21 @@ static const uint16_t *first_columns(const struct painter *painter, int count)
 /* The workspace's span, in which pixels wait for the overlays or for another format. */
 static struct tile_target scratch_target(const struct painter *painter)
 {
-    return (struct tile_target){(uint8_t *)painter->workspace->sheets.pixels,
+    return (struct tile_target){(uint8_t *)painter->workspace->panes.pixels,
                                 SPAN_STRIDE * sizeof(uint32_t), false};
 }
 
 static struct rows scratch_rows(const struct painter *painter)
 {
-    return (struct rows){painter->workspace->sheets.pixels, SPAN_STRIDE};
+    return (struct rows){painter->workspace->panes.pixels, SPAN_STRIDE};
 }
 
-static void draw_sheets(const struct painter *painter, struct rows below, int ahead,
-                        struct rect area, struct tile_target to)
+static void draw_panes(const struct painter *painter, struct rows below, int ahead,
+                       struct rect area, struct tile_target to)
 {
     size_t pitch = below.stride * sizeof(uint32_t);
-    sheets_draw(painter->job->sheets, painter->job->kernels->video, &painter->workspace->sheets,
-                area, (struct samples){(const uint8_t *)below.pixels, pitch, ahead * pitch}, to);
+    panes_draw(painter->job->panes, painter->job->kernels->video, &painter->workspace->panes, area,
+               (struct samples){(const uint8_t *)below.pixels, pitch, ahead * pitch}, to);
 }
 
 /* Puts the overlays on whole tiles, no more than a span, and stores them. */
@@ -186,10 +186,10 @@ static void finish_tiles(const struct painter *painter, struct rows below, int a
     const struct surface *surface = painter->job->to;
     struct tile_target to = {surface_at(surface, area.x, area.y), surface->pitch, painter->stream};
     if (painter->native) {
-        draw_sheets(painter, below, ahead, area, to);
+        draw_panes(painter, below, ahead, area, to);
         return;
     }
-    draw_sheets(painter, below, ahead, area, scratch_target(painter));
+    draw_panes(painter, below, ahead, area, scratch_target(painter));
     struct strip strip = {
         .before = scratch_rows(painter),
         .to = to.bytes,
@@ -206,9 +206,9 @@ static void finish_cut_tile(const struct painter *painter, struct rect area)
 {
     const struct surface *surface = painter->job->to;
     struct rows rows = scratch_rows(painter);
-    if (painter->job->sheets->count > 0)
-        draw_sheets(painter, rows, 0, (struct rect){area.x, area.y, TILE_WIDTH, area.height},
-                    scratch_target(painter));
+    if (painter->job->panes->count > 0)
+        draw_panes(painter, rows, 0, (struct rect){area.x, area.y, TILE_WIDTH, area.height},
+                   scratch_target(painter));
     for (int row = 0; row < area.height; row++) {
         uint8_t *to = surface_at(surface, area.x, area.y + row);
         if (painter->native)
@@ -228,7 +228,7 @@ static void paint_cut_tile(const struct painter *painter, const struct pass *pas
         const uint32_t *before = pixel_at(&strip.before, 0, row);
         const uint32_t *after = pixel_at(&strip.after, 0, row);
         const uint16_t *mask = strip.mask ? strip.mask + row * strip.mask_stride : NULL;
-        uint32_t *line = painter->workspace->sheets.pixels + (size_t)row * SPAN_STRIDE;
+        uint32_t *line = painter->workspace->panes.pixels + (size_t)row * SPAN_STRIDE;
         for (int i = 0; i < width; i++)
             line[i] =
                 recipe_pixel(job->recipe, pass->operation, before[i], after[i], mask ? mask[i] : 0);
@@ -243,7 +243,7 @@ static void paint_covered_span(const struct painter *painter, const struct pass 
     const struct paint_job *job = painter->job;
     int rows_left = job->to->size.height - span.y;
     struct rect area = {span.x, span.y, span.width, MIN_OF(TILE_HEIGHT, rows_left)};
-    if (sheets_hide(job->sheets, area)) {
+    if (panes_hide(job->panes, area)) {
         finish_tiles(painter, scratch_rows(painter), 0, area);
         return;
     }
@@ -350,7 +350,7 @@ static uint64_t paint_covered_tiles(const struct painter *painter, const struct 
     uint64_t any = 0;
     for (int group = 0; group < painter->grid.groups; group++) {
         uint64_t covered =
-            tiles[group] ? tiles[group] & sheets_tiles(painter->job->sheets, row, group) : 0;
+            tiles[group] ? tiles[group] & panes_tiles(painter->job->panes, row, group) : 0;
         if (covered)
             paint_spans(painter, pass, covered, row, group, true);
         tiles[group] &= ~covered;
@@ -402,7 +402,7 @@ void paint_copy(const struct paint_job *job, struct workspace *workspace, struct
         .ahead = ahead,
         .stream = painter.stream,
     };
-    bool overlaid = sheets_touch(job->sheets, to);
+    bool overlaid = panes_touch(job->panes, to);
     if (painter.native && !overlaid && to.height == TILE_HEIGHT && to.width % TILE_WIDTH == 0 &&
         to.width < surface->size.width) {
         strip.count = to.width / TILE_WIDTH;
@@ -415,8 +415,8 @@ void paint_copy(const struct paint_job *job, struct workspace *workspace, struct
     int whole = to.width / TILE_WIDTH * TILE_WIDTH;
     if (whole < to.width) {
         for (int row = 0; row < to.height; row++)
-            memcpy(workspace->sheets.pixels + (size_t)row * SPAN_STRIDE,
-                   pixel_at(&from, whole, row), (to.width - whole) * sizeof(uint32_t));
+            memcpy(workspace->panes.pixels + (size_t)row * SPAN_STRIDE, pixel_at(&from, whole, row),
+                   (to.width - whole) * sizeof(uint32_t));
         finish_cut_tile(&painter, (struct rect){to.x + whole, to.y, to.width - whole, to.height});
     }
     if (overlaid) {
@@ -463,7 +463,7 @@ void paint_rows(const struct paint_job *job, struct workspace *workspace,
             any[1] |= tiles[1][group];
             any[2] |= tiles[2][group];
         }
-        for (size_t i = 0; job->sheets->count > 0 && i < COUNT_OF(passes); i++)
+        for (size_t i = 0; job->panes->count > 0 && i < COUNT_OF(passes); i++)
             if (any[i])
                 any[i] = paint_covered_tiles(&painter, &passes[i], tiles[i], row);
         if (any[0] && !front_last)

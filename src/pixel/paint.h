@@ -12,7 +12,7 @@ struct side {
 };
 
 struct paint_job {
-    const struct sheets *sheets;
+    const struct panes *panes;
     const struct recipe *recipe; /* of what lies below them */
     const struct surface *to;
     /* One entry for each group of the grid. Without them, every tile is blended. */
@@ -27,7 +27,7 @@ struct paint_job {
 /* One thread's scratch memory, of which a frame uses only its own width. */
 struct workspace {
     _Alignas(64) uint32_t line[SIDE_LIMIT];
-    struct sheet_scratch sheets;
+    struct pane_scratch panes;
     uint16_t sampled[TILE_HEIGHT * SPAN_LIMIT]; /* one span of a mask that has a sampler */
     uint16_t columns[SIDE_LIMIT / TILE_WIDTH + 2];
 };

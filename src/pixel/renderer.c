@@ -17,7 +17,7 @@ struct record {
     struct surface surface;
     struct picture before, after; /* compared, never read: their pixels may be gone */
     struct tile_group *shows;
-    struct sheets *sheets; /* their pixels may be gone too */
+    struct panes *panes; /* their pixels may be gone too */
     struct bars before_bars, after_bars;
 };
 
@@ -25,7 +25,7 @@ struct renderer {
     struct size size;
     struct record records[2]; /* the latest frame, then the other buffer's */
     struct tile_group *spare;
-    struct sheets sheets[3], *spare_sheets;
+    struct panes panes[3], *spare_panes;
     uint64_t *tiles;
     uint64_t memory[];
 };
@@ -46,9 +46,9 @@ struct renderer *renderer_create(struct size size)
     renderer->spare = (struct tile_group *)(renderer->memory + groups);
     renderer->records[0].shows = renderer->spare + groups;
     renderer->records[1].shows = renderer->spare + 2 * groups;
-    renderer->spare_sheets = &renderer->sheets[0];
-    renderer->records[0].sheets = &renderer->sheets[1];
-    renderer->records[1].sheets = &renderer->sheets[2];
+    renderer->spare_panes = &renderer->panes[0];
+    renderer->records[0].panes = &renderer->panes[1];
+    renderer->records[1].panes = &renderer->panes[2];
     return renderer;
 }
 
@@ -128,7 +128,7 @@ static void compare(const struct record *old, const struct record *new, struct t
         }
     if (new->before_bars.exist || new->after_bars.exist)
         keep_bars(old, new, grid, differ);
-    sheets_mark_changes(old->sheets, new->sheets, new->surface.size, differ);
+    panes_mark_changes(old->panes, new->panes, new->surface.size, differ);
 }
 
 static int count_tiles(const uint64_t *tiles, struct tile_grid grid)
@@ -156,12 +156,12 @@ void renderer_draw(struct renderer *renderer, struct blender *blender, const str
         .before = recipe.before,
         .after = recipe.after,
         .shows = renderer->spare,
-        .sheets = renderer->spare_sheets,
+        .panes = renderer->spare_panes,
         .before_bars = bars_of(recipe.before.video, renderer->size),
         .after_bars = bars_of(recipe.after.video, renderer->size),
     };
     classify_tiles(kernels, &recipe, grid, new.shows);
-    sheets_init(new.sheets, layers, renderer->size);
+    panes_init(new.panes, layers, renderer->size);
 
     compare(&renderer->records[0], &new, grid, renderer->tiles);
     damage_from_tiles(damage, renderer->tiles, renderer->size);
@@ -174,11 +174,10 @@ void renderer_draw(struct renderer *renderer, struct blender *blender, const str
     if (stale > 0)
         blender_paint(
             blender,
-            (struct paint_job){new.sheets, &recipe, to, new.shows, .stale = renderer->tiles},
-            stale);
+            (struct paint_job){new.panes, &recipe, to, new.shows, .stale = renderer->tiles}, stale);
 
     renderer->spare = old->shows;
-    renderer->spare_sheets = old->sheets;
+    renderer->spare_panes = old->panes;
     *old = renderer->records[0];
     renderer->records[0] = new;
 }

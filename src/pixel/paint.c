@@ -432,9 +432,21 @@ void paint_copy(const struct paint_job *job, struct workspace *workspace, struct
     paint_whole_tiles(&painter, OP_COPY, &strip, to.y);
 }
 
+static bool any_stale(const struct paint_job *job, int first, int count)
+{
+    struct tile_grid grid = tile_grid_of(job->to->size);
+    uint64_t any = !job->stale;
+    for (int at = first * grid.groups; !any && at < MIN_OF(first + count, grid.rows) * grid.groups;
+         at++)
+        any = job->stale[at];
+    return any;
+}
+
 void paint_rows(const struct paint_job *job, struct workspace *workspace,
                 struct video_scratch *scratch, int first, int count)
 {
+    if (!any_stale(job, first, count))
+        return;
     const struct painter painter = painter_of(job, workspace, scratch);
     const struct pass passes[] = {
         {job->recipe->operation, job->before, job->after},

@@ -173,3 +173,12 @@ def test_a_backlight_that_can_only_switch_is_left_alone(start, slides, tmp_path)
     sign = start(ini=INI + switch.ini + "[schedule always]\nbrightness = 50\n", record=True)
     shows(sign, RED, 50)
     assert switch.file.read_text() == "77\n"
+
+
+def test_overlays_are_dimmed_too_and_a_screenshot_is_not(start, slides):
+    logo = "[overlay logo]\nimage = slides/2.png\nposition = center\nsize = 50%\n"
+    sign = start(ini=INI + logo + "[schedule always]\nbrightness = 25%\n", record=True)
+    until(lambda: (sign.frames()[-1][1][27, 48] == dimmed(GREEN, 25)).all(), "the dimmed logo")
+    assert all((pixels[0, 0] == dimmed(RED, 25)).all() for _, pixels in sign.frames())
+    shot = sign.screenshot()
+    assert (tuple(shot[27, 48]), tuple(shot[0, 0])) == (GREEN, RED)

@@ -175,14 +175,14 @@ def overlaid(build: Path, folder: Path, ini: str, *arguments: str | Path) -> Ite
                  "--hold", "forever", "--threads", "1") as daemon:
         time.sleep(1)  # for the overlays to be drawn; settle() would wait for a clip's decoder
         status = daemon.ask("status")
-        if status["problems"] or not all(one["visible"] for one in status["overlays"]):
+        if status["errors"] or not all(one["visible"] for one in status["overlays"]):
             sys.exit(f"an overlay is not showing: {status}")
         yield daemon
 
 
 def compare_running(daemon: Daemon, copier: Copier, label: str, transition: str | None) -> float:
     """For a daemon that never rests, and so is stopped for the copies. Returns the median."""
-    copies, ratios = [], []
+    copies, ratios, dropped = [], [], 0
     for _ in range(ROUNDS):
         daemon.process.send_signal(signal.SIGSTOP)
         try:
@@ -190,9 +190,11 @@ def compare_running(daemon: Daemon, copier: Copier, label: str, transition: str 
         finally:
             daemon.process.send_signal(signal.SIGCONT)
         time.sleep(0.5)  # for a decoder to catch up
+        dropped -= daemon.ask("stats")["dropped"]
         used = seconds_a_frame(daemon, transition) if transition else seconds_a_video_frame(daemon)
+        dropped += daemon.ask("stats")["dropped"]
         ratios.append(used / copies[-1])
-    print_row(label, copies, [ratios])
+    print_row(label, copies, [ratios], f" {dropped} frames dropped" if dropped else "")
     return statistics.median(ratios)
 
 

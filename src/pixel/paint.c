@@ -223,15 +223,15 @@ static void paint_cut_tile(const struct painter *painter, const struct pass *pas
 {
     const struct paint_job *job = painter->job;
     int width = job->to->size.width - x;
+    bool masked = pass->operation >= OP_HARD;
     struct strip strip = strip_in(painter, pass, (struct span){x, top, TILE_WIDTH});
     for (int row = 0; row < strip.rows; row++) {
         const uint32_t *before = pixel_at(&strip.before, 0, row);
         const uint32_t *after = pixel_at(&strip.after, 0, row);
-        const uint16_t *mask = strip.mask ? strip.mask + row * strip.mask_stride : NULL;
         uint32_t *line = painter->workspace->panes.pixels + (size_t)row * SPAN_STRIDE;
         for (int i = 0; i < width; i++)
-            line[i] =
-                recipe_pixel(job->recipe, pass->operation, before[i], after[i], mask ? mask[i] : 0);
+            line[i] = recipe_pixel(job->recipe, pass->operation, before[i], after[i],
+                                   masked ? strip.mask[row * strip.mask_stride + i] : 0);
     }
     finish_cut_tile(painter, (struct rect){x, top, width, strip.rows});
 }

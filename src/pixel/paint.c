@@ -112,6 +112,7 @@ ALWAYS_INLINE struct strip strip_in(const struct painter *painter, const struct 
                                     struct span span)
 {
     const struct surface *to = painter->job->to;
+    bool masked = pass->operation >= OP_HARD;
     struct rows before = rows_in(painter, &pass->before, span, 0);
     struct strip strip = {
         .before = before,
@@ -122,11 +123,11 @@ ALWAYS_INLINE struct strip strip_in(const struct painter *painter, const struct 
         .stream = painter->stream,
     };
     const struct mask *mask = &painter->job->recipe->mask;
-    if (pass->operation >= OP_HARD && mask->sampler) {
+    if (masked && mask->sampler) {
         mask->sampler->sample(mask, painter->job->kernels, span, painter->workspace->sampled);
         strip.mask = painter->workspace->sampled;
         strip.mask_stride = SPAN_LIMIT;
-    } else if (pass->operation >= OP_HARD) {
+    } else if (masked) {
         strip.mask = mask->plane.values + (size_t)span.y * to->size.width + span.x;
         strip.mask_stride = to->size.width;
     }

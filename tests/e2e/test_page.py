@@ -17,6 +17,7 @@ INI = "[playlist main]\nslide = slides\n"
 # In the page's own file, where it can change them.
 WEB_INI = "[playlist main]\nhold = forever\ntransition = cut\n"
 YELLOW, BLACK = (200, 200, 0), (0, 0, 0)
+FIT = "If its shape is not the screen’s"
 LIVE = ".screen img"
 MARKUP = "<img src=x onerror=alert(1)> & \"50%\" #1?"
 
@@ -225,12 +226,62 @@ def test_reordering_switching_off_and_deleting_by_keyboard(desktop, web, sign):
     wait_slides(sign, "2.png", "3.png")
 
 
+def test_dragging_selecting_moving_and_renaming(desktop, web, sign, slides):
+    solid(slides / "old/4.png", WHITE)
+    desktop.open(web, "/slides")
+    desktop.press("Reorder")
+    see_rows(desktop, "1.png", "2.png", "3.png")
+    desktop.run("""const rows = document.querySelectorAll(".slide");
+        rows[2].dispatchEvent(new DragEvent("dragstart", {bubbles: true}));
+        rows[0].dispatchEvent(new DragEvent("drop", {bubbles: true}));""")
+    wait_slides(sign, "3.png", "1.png", "2.png", "4.png")
+    desktop.choose("Order", "By name")
+    wait_slides(sign, "1.png", "2.png", "3.png", "4.png")
+    desktop.press("Done")
+
+    assert web.post("/api/files/set", {"paths": ["1.png"], "set": {"fit": "cover"}}).status == 200
+    desktop.press("Select")
+    desktop.press("1.png")
+    desktop.press("2.png")
+    desktop.press("Settings of the selected slides")
+    desktop.until(lambda: desktop.chosen(FIT) == "Different for each", "mixed values")
+    desktop.choose("Show for", "1 hour")
+    desktop.finish("Save")
+    assert own_keys(web, "1.png") == {"fit": "cover", "hold": "3600s"}
+    assert own_keys(web, "2.png") == {"hold": "3600s"}
+    desktop.press("Move")
+    desktop.find("To the folder")
+    desktop.finish("Move")
+    wait_slides(sign, "3.png", "1.png", "2.png", "4.png")
+    desktop.press("Done")
+
+    desktop.press("old")
+    see_rows(desktop, "1.png", "2.png", "4.png")
+    desktop.press("4.png")
+    desktop.press("Rename")
+    desktop.type("Name", "0" + Keys.ENTER)
+    see_rows(desktop, "0.png", "1.png", "2.png")
+    desktop.press("Folder settings")
+    desktop.press("Rename this folder")
+    desktop.type("Name", "new" + Keys.ENTER)
+    desktop.until(lambda: desktop.texts("h1") == ["new"], "new name")
+    see_rows(desktop, "0.png", "1.png", "2.png")
+    desktop.press("Folder settings")
+    desktop.press("Delete")
+    desktop.see("Everything in it")
+    desktop.finish("Delete")
+    wait_slides(sign, "3.png")
+    wait_color(sign, BLUE)
+    desktop.press("Undo")
+    wait_slides(sign, "3.png", "0.png", "1.png", "2.png")
+
+
 def test_two_people_edit_one_slide_and_lose_nothing(phone, web, sign, slides):
     solid(slides / "1.png", RED, (54, 54))
     wait_pixel(sign, 0, 0, BLACK)
     phone.open(web, "/slides")
     phone.press("1.png")
-    phone.choose("If its shape is not the screen’s", "Fill the screen, and crop")
+    phone.choose(FIT, "Fill the screen, and crop")
     theirs = {"hold": "3600s", "fit": "blur", "volume": "50%"}
     assert web.post("/api/files/set", {"paths": ["1.png"], "set": theirs}).status == 200
     phone.until(lambda: phone.chosen("Show for") == "1 hour", "the other person's change")
@@ -258,6 +309,9 @@ def test_a_file_that_cannot_play_says_why(phone, web, sign, slides):
     phone.open(web, "/slides")
     phone.see("locked with a password")
     phone.see("Save it as a PDF")
+    sign.ini.write_text(INI + "exclude = 3.png\n")
+    sign.do("reload")
+    phone.see("Whoever installed the sign has left it out.")
     until(lambda: sign.do("next", "--wait") and sign.status()["problems"], "a problem")
     phone.press("Now")
     phone.see("does not play properly")
@@ -293,15 +347,28 @@ def test_a_folder_is_a_playlist_with_times(phone, web, sign, tmp_path):
     today = phone.run("return document.querySelector('.today .bar').ariaLabel")
     assert f"Main slides, {int(end[:2])}:00 to {int(start[:2])}:00" in today
 
+    phone.press("Add off times")
+    phone.put("From", end)
+    phone.put("Until", start)
+    phone.finish("Add")
+    phone.see(f"Every day · {int(end[:2])}:00 to {int(start[:2])}:00")
+
+    # The later entry wins, so one that is brought back has to return to its place.
     phone.press("Play Café [lunch]")
     phone.finish("Delete")
     wait_color(sign, RED)
     phone.press("Undo")
+    phone.until(lambda: phone.texts(".rows strong") == ["Play Café [lunch]", "Screen off"], "undo")
+
+    phone.go("/slides/Café [lunch]")
+    phone.press("Folder settings")
+    phone.press("Delete")
+    phone.see("Everything in it")
+    phone.finish("Delete")
+    wait_color(sign, RED)
+    phone.press("Undo")
+    wait_slides(sign, "soup.png")
     wait_color(sign, YELLOW)
-    phone.press("Add off times")
-    phone.finish("Add")
-    phone.see("Every day · 22:00 to 7:00")
-    assert "power = off" in (tmp_path / "lumad-web.ini").read_text()
 
 
 def test_a_transition_is_picked_and_a_mask_uploaded(desktop, web, sign, tmp_path):
@@ -319,10 +386,19 @@ def test_a_transition_is_picked_and_a_mask_uploaded(desktop, web, sign, tmp_path
     assert any(tuple(pixels[0, 0]) == GREEN and tuple(pixels[-1, 0]) == RED
                for _, pixels in sign.frames()[before:])
 
+    desktop.press("Slides")
+    desktop.press("1.png")
+    desktop.press("Transition")
+    desktop.finish("Fade 2")
+    desktop.finish("Save")
+    assert own_keys(web, "1.png") == {"transition": "fade-2"}
+
+    desktop.press("Transitions")
     desktop.press("Remove Fade 2")
     desktop.finish("Remove")
     desktop.see_gone("Fade 2")
-    assert sign.status()["health"] == "ok"
+    desktop.press("Now")
+    desktop.see("own transition has been removed")
 
 
 def test_a_message_and_an_alert_are_previewed_shown_and_ended(phone, web, sign):
@@ -385,7 +461,7 @@ def test_settings_act_at_once_and_fixed_ones_say_so(phone, web, sign, slides, tm
     phone.find("Margin")
     sign.do("reload")
     phone.see("Fixed by whoever installed the sign")
-    assert not phone.find("If its shape is not the screen’s").is_enabled()
+    assert not phone.find(FIT).is_enabled()
     phone.choose("Colour beside the slides", "White")
     phone.put("Margin", 10)
     wait_pixel(sign, 0, 0, WHITE)
@@ -399,6 +475,13 @@ def test_settings_act_at_once_and_fixed_ones_say_so(phone, web, sign, slides, tm
     phone.press("Schedule")
     phone.see("Fixed by whoever installed the sign")
     assert phone.texts("button.row") == []
+
+    phone.press("Slides")
+    phone.find("1.png")
+    assert "somewhere else" not in phone.text
+    sign.ini.write_text(f"[playlist main]\nslide = {solid(tmp_path / 'stick/a.png', RED).parent}\n")
+    sign.do("reload")
+    phone.see("plays its slides from somewhere else")
 
 
 def test_passwords_devices_and_tokens(desktop, web):
@@ -448,8 +531,6 @@ def test_only_one_page_of_a_huge_folder_is_fetched(phone, web, sign, slides, tmp
     many.mkdir()
     for number in range(20_000):
         os.link(slides / "2.png", many / f"{number}.png")
-    sign.ini.write_text(INI + "exclude = many\n")
-    sign.do("reload")
     many.rename(slides / "many")
     phone.open(web, "/slides/many")
     phone.see("20,000 files")

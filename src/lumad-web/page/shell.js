@@ -88,6 +88,13 @@ function summary() {
   return now.paused ? ["idle", "Paused"] : ["good", "Playing"];
 }
 
+/** Lets the style sheets give pictures the shape of the sign's screen, as a viewer sees it. */
+function publishShape() {
+  if (!sign.status?.display) return;
+  const {width, height, rotate} = sign.status.display;
+  document.documentElement.style.setProperty("--shape", String(rotate % 180 ? height / width : width / height));
+}
+
 /** @param {string} host the sign's name */
 export function startShell(host) {
   const light = h("a", {href: "#/now"});
@@ -97,6 +104,7 @@ export function startShell(host) {
     setText(light, text);
   };
   on(["status"], drawLight);
+  on(["status"], publishShape);
   drawLight();
   document.body.append(
     h("button", {class: "button skip", onclick: () => document.querySelector("h1")?.focus()}, "Skip to the content"),

@@ -45,7 +45,7 @@ interface Status {
   remaining_ms: number | null;
   display: {width: number; height: number; rotate: number} | null;
   displays?: unknown[];
-  overlays?: {name: string; mode: "auto" | "on" | "off"; visible: boolean; text?: string}[];
+  overlays: {name: string; mode: "auto" | "on" | "off"; visible: boolean; text: string | null}[];
   health: "ok" | "warning" | "failing";
   problems: Problem[];
   local_time: string;

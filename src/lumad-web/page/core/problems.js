@@ -1,11 +1,14 @@
 // The daemon's problems (docs/health.md), as what is wrong and what to do.
 import {folderOfPlaylist, playlistLabel} from "./settings.js";
-import {baseName, sentence, slideLabel} from "./words.js";
+import {folderOf, sentence, slideLabel} from "./words.js";
 
 const ASK = "Ask whoever installed the sign.";
 
 /** @type {[RegExp, string][]} */
 const FILE_CAUSES = [
+  [/`exclude`/, "Whoever installed the sign has left it out."],
+  [/Live Photo/, "It is the moving part of a Live Photo. Only the photo plays."],
+  [/slides\.ini/, "Its days, hours or dates were written by hand, and have a mistake. Set them again here."],
   [/PowerPoint|Office|OpenDocument/, "The sign cannot open office documents. Save it as a PDF, and add that."],
   [/export it as PNG/, "The sign cannot open this kind of file. Save it as a JPEG or PNG, and add that."],
   [/password/, "It is locked with a password. Save a copy without one, and add that."],
@@ -71,9 +74,16 @@ export function describeProblem({kind, subject, message}) {
         link: ["#/overlays", "Go to Overlays"],
       };
     case "setting":
+      if (/slides\.ini:/.test(subject) && /there is no transition/.test(message)) {
+        return {
+          title: "A slide’s own transition has been removed",
+          advice: "It plays with the usual one. Open that slide, and choose another transition.",
+          link: [`#/slides/${encodeURIComponent(`${folderOf(subject)}/`)}`, "Go to Slides"],
+        };
+      }
       return {
         title: "A setting has a mistake",
-        advice: `The sign plays without it. ${ASK} The mistake is in ${baseName(subject)}.`,
+        advice: `The sign plays without it. ${ASK}`,
       };
     case "clock":
       return {

@@ -8,12 +8,6 @@ import {icon} from "./icons.js";
 
 const PAUSE_MS = 1000;
 
-/** The screen's width over its height, as a viewer sees it. */
-export function screenShape() {
-  const {width, height, rotate} = sign.status?.display ?? {width: 16, height: 9, rotate: 0};
-  return rotate % 180 ? height / width : width / height;
-}
-
 /** A picture in the frame of a screen. */
 export class ScreenFrame {
   /** @param {string} label */
@@ -32,7 +26,6 @@ export class ScreenFrame {
 
   /** @param {[import("./icons.js").IconName, string] | null} reason why there is no picture to see, if so */
   explain(reason) {
-    this.element.style.setProperty("--shape", String(screenShape()));
     drawList(this.cover, reason ? [reason] : [], ([picture, text]) => h("p", {}, icon(picture), text));
   }
 }

@@ -1,16 +1,24 @@
-// What the schedule's entries and the overlays have in common.
+// Undoing the removal of sections.
 import {findSection, saveSettings, sectionsOf, valuesOf} from "../core/settings.js";
 import {offerUndo} from "./toast.js";
+
+/**
+ * @param {Section} section
+ * @returns {Edit}
+ */
+export function editThatCreates(section) {
+  return {kind: section.kind, name: section.name, create: true, set: valuesOf(section)};
+}
 
 /**
  * Edits that move sections to the end of their kind, in this order. The later one wins, or lies on top.
  * @param {Section[]} sections
  * @returns {Edit[]}
  */
-export function movesToEnd(sections) {
+function movesToEnd(sections) {
   return sections.flatMap((section) => [
     {kind: section.kind, name: section.name, remove: true},
-    {kind: section.kind, name: section.name, create: true, set: valuesOf(section)},
+    editThatCreates(section),
   ]);
 }
 

@@ -5,27 +5,31 @@ import {explain} from "../core/errors.js";
 import {refreshSettings, settings} from "../core/settings.js";
 import {sign} from "../core/sign.js";
 import {sentence} from "../core/words.js";
-import {button, notice} from "./widgets.js";
+import {button, empty, notice} from "./widgets.js";
 
+/** @returns {[kind: "read-only" | "waiting" | "failed", text: string][]} */
 function current() {
-  if (settings.loaded) return settings.writable ? [] : [{loaded: true, text: sentence(settings.reason ?? "")}];
-  // If the sign is out of reach, a banner says so already.
-  return settings.error && sign.link === "up" ? [{loaded: false, text: explain(settings.error)}] : [];
+  if (settings.loaded) return settings.writable ? [] : [["read-only", sentence(settings.reason ?? "")]];
+  if (sign.link !== "up") return [["waiting", "The settings appear here as soon as it is back."]];
+  return settings.error ? [["failed", explain(settings.error)]] : [];
+}
+
+/** @param {ReturnType<typeof current>[0]} state */
+function drawState([kind, text]) {
+  if (kind === "waiting") return empty("clock", "Waiting for the sign", text);
+  if (kind === "failed")
+    return empty("warning", "The settings could not be fetched", text, button("Try again", refreshSettings));
+  return notice(
+    "info",
+    "lock",
+    "These settings cannot be changed from here",
+    `Whoever installed the sign can allow it. ${text}`,
+  );
 }
 
 export function settingsState() {
   const element = h("div", {class: "stack"});
-  const draw = () =>
-    drawList(element, current(), ({loaded, text}) =>
-      loaded
-        ? notice(
-            "info",
-            "lock",
-            "These settings cannot be changed from here",
-            `Whoever installed the sign can allow it. ${text}`,
-          )
-        : notice("warning", "warning", "The settings could not be fetched", text, button("Try again", refreshSettings)),
-    );
+  const draw = () => drawList(element, current(), drawState);
   on(["settings", "status"], draw);
   draw();
   return element;

@@ -13,10 +13,11 @@ import {announce, toastError} from "../parts/toast.js";
 import {button, card, heading, notice} from "../parts/widgets.js";
 
 /**
- * @param {Status} now
+ * @param {Status | null} now
  * @returns {[title: string, detail: string]}
  */
 function describe(now) {
+  if (!now) return ["Waiting for the sign", ""];
   if (now.state === "off") return ["Screen off", now.power === "off" ? "Until you switch it on" : "By the schedule"];
   if (now.role === "message") return [now.text ?? slideLabel(now.scene ?? ""), now.alert ? "Alert" : "Message"];
   if (now.role !== "slide") return ["Nothing is playing", playlistLabel(now.playlist)];
@@ -27,15 +28,14 @@ function describe(now) {
 /** @param {Status} now */
 function timeLeft(now) {
   if (now.paused) return "Paused";
-  if (now.remaining_ms === null || now.state !== "showing" || now.role === "fallback" || sign.link !== "up") return "";
+  if (now.remaining_ms === null || now.state !== "showing" || now.role === "fallback") return "";
   if (now.count < 2 && now.role === "slide") return "";
   const seconds = Math.max(Math.ceil((now.remaining_ms - (performance.now() - sign.statusAt)) / 1000), 0);
   return `Next in ${seconds > 90 ? `${Math.round(seconds / 60)} min` : `${seconds} s`}`;
 }
 
-/** @param {Problem} problem */
-function drawProblem(problem) {
-  const {title, advice, link} = describeProblem(problem);
+/** @param {{problem: Problem, words: ReturnType<typeof describeProblem>}} item */
+function drawProblem({problem, words: {title, advice, link}}) {
   const element = notice(
     problem.health === "failing" ? "danger" : "warning",
     "warning",
@@ -60,13 +60,13 @@ function drawProblem(problem) {
 
 function player() {
   const screen = liveScreen();
-  const title = h("strong", {dir: "auto"}, "Connecting");
+  const title = h("strong", {dir: "auto"});
   const detail = h("small");
   const left = h("small", {class: "time-left"});
   const step = async (/** @type {string} */ word) => {
     // Without --now, a second tap would wait for the first one's transition.
     await command(word, "--now");
-    if (sign.status) announce(describe(sign.status).join(", "));
+    announce(describe(sign.status).join(", "));
   };
   const pause = button("Pause", () => command(sign.status?.paused ? "resume" : "pause"), {
     icon: "pause",
@@ -77,16 +77,17 @@ function player() {
     button("Next slide", () => step("next"), {icon: "next", kind: "round"}),
   ];
 
-  /** @param {Status} now */
+  /** @param {Status | null} now */
   function draw(now) {
     const [first, second] = describe(now);
     setText(title, first);
     setText(detail, second);
-    setText(left, timeLeft(now));
-    const label = now.paused ? "Play" : "Pause";
-    if (pause.title !== label) fill(pause, icon(now.paused ? "play" : "pause"));
+    setText(left, now ? timeLeft(now) : "");
+    const label = now?.paused ? "Play" : "Pause";
+    if (pause.title !== label) fill(pause, icon(now?.paused ? "play" : "pause"));
     pause.title = pause.ariaLabel = label;
-    for (const control of [pause, ...steps]) control.ariaDisabled = String(sign.link !== "up" || now.alert);
+    for (const control of [pause, ...steps])
+      control.ariaDisabled = String(!now || now.alert || now.role === "fallback");
   }
   const element = h(
     "section",
@@ -128,12 +129,12 @@ function controls() {
     ),
   );
   const several = h("small", {class: "muted"});
-  const fields = h("fieldset", {class: "stack"}, power, brightness, automatic, playlist, several);
+  const fields = h("div", {class: "stack"}, power, brightness, automatic, playlist, several);
 
   /** @param {Status} now */
   function draw(now) {
-    form.fill({power: now.power, brightness: `${now.brightness ?? 100}%`, play: now.chosen ?? ""});
-    fields.disabled = sign.link !== "up";
+    form.fill({power: now.power, brightness: `${now.brightness}%`, play: now.chosen ?? ""});
+
     automatic.hidden = now.brightness_mode !== "manual" || !scheduled("brightness");
     playlist.hidden = now.playlists.length < 2;
     const screens = now.displays?.length ?? 1;
@@ -156,19 +157,26 @@ function controls() {
 /** @returns {import("../routes.js").View} */
 export function create() {
   const parts = {player: player(), controls: controls()};
-  const problems = h("div", {class: "stack problems", role: "status"});
+  // What keeps the slides off the screen comes first. The rest can wait below the picture.
+  const problems = {
+    failing: h("div", {class: "stack", role: "status"}),
+    warning: h("div", {class: "stack", role: "status"}),
+  };
+  const current = () => (sign.link === "up" ? sign.status : null);
 
   function draw() {
-    const now = sign.status;
-    if (!now) return;
+    const now = current();
     parts.player.draw(now);
-    parts.controls.draw(now);
-    const listed = sign.link === "up" ? now.problems : [];
-    drawList(
-      problems,
-      listed.map((problem) => ({problem, loaded: settings.loaded})),
-      ({problem}) => drawProblem(problem),
-    );
+    parts.controls.element.hidden = !now;
+    if (now) parts.controls.draw(now);
+    for (const [health, list] of Object.entries(problems)) {
+      const found = now?.problems.filter((problem) => problem.health === health) ?? [];
+      drawList(
+        list,
+        found.map((problem) => ({problem, words: describeProblem(problem)})),
+        drawProblem,
+      );
+    }
   }
 
   const shortcuts = h(
@@ -185,13 +193,13 @@ export function create() {
       h(
         "div",
         {class: "columns"},
-        h("div", {class: "stack"}, parts.player.element, problems),
+        h("div", {class: "stack"}, problems.failing, parts.player.element, problems.warning),
         h("div", {class: "stack"}, parts.controls.element, shortcuts),
       ),
     ),
     enter(signal) {
       on(["status", "settings"], draw, signal);
-      const countdown = setInterval(() => sign.status && parts.player.draw(sign.status), 500);
+      const countdown = setInterval(() => parts.player.draw(current()), 500);
       signal.addEventListener("abort", () => clearInterval(countdown));
       parts.player.watch(signal);
       draw();

@@ -15,7 +15,7 @@ import {KINDS, kindOf, PLACES} from "./overlays/kinds.js";
 function describeOverlay(section) {
   const keys = valuesOf(section);
   const kind = kindOf(keys);
-  const state = sign.status?.overlays?.find(({name}) => name === section.name);
+  const state = sign.status?.overlays.find(({name}) => name === section.name);
   const content = state?.text ?? keys.text ?? baseName(keys.image ?? keys["text-file"] ?? "");
   const place = new Map(PLACES).get(keys.position ?? KINDS[kind].start.position);
   return {

@@ -88,6 +88,15 @@ export function create() {
     fitField(null),
     motionField(null),
     soundField(null),
+    selectField(
+      "pair",
+      "Photos that fill only half the screen",
+      [
+        ["no", "One at a time"],
+        ["yes", "Two together"],
+      ],
+      {unset: "no"},
+    ),
   ]);
   const people = access();
   const about = h("p", {class: "muted about"});

@@ -3,13 +3,12 @@ import {RequestError} from "../core/api.js";
 import {on} from "../core/bus.js";
 import {drawList, h, setText} from "../core/dom.js";
 import {explain} from "../core/errors.js";
-import {playlistOfFolder} from "../core/settings.js";
+import {playlistAround, playlistOfFolder} from "../core/settings.js";
 import {sign} from "../core/sign.js";
 import {oneAtATime, sleep} from "../core/tasks.js";
 import {addUploads} from "../core/uploads.js";
 import {baseName, count, fileSize, folderOf} from "../core/words.js";
 import {icon} from "../parts/icons.js";
-import {screenShape} from "../parts/live-screen.js";
 import {usualLook} from "../parts/look-fields.js";
 import {toastError} from "../parts/toast.js";
 import {button, empty, fileButton, notice, rowBody, tile} from "../parts/widgets.js";
@@ -66,6 +65,15 @@ function header(browser, upload) {
 }
 
 /**
+ * Whether the folder's playlist has only paths outside the slide folder, which the server gives in full.
+ * @param {Listing} listing
+ */
+function playsElsewhere({folder, root}) {
+  const lines = playlistAround(folder)?.keys.slide?.value.split("\n");
+  return lines?.every((line) => line.startsWith("/") && !root.startsWith(line.split("*")[0]));
+}
+
+/**
  * What needs saying above or in place of the list.
  * @param {Browser} browser
  * @returns {[kind: string, text?: string][]}
@@ -77,6 +85,7 @@ function remarks({listing, error, find}) {
   const found = [];
   if (!listing.writable) found.push(["read-only"]);
   else if (listing.free < LOW_SPACE) found.push(["full", fileSize(listing.free)]);
+  if (playsElsewhere(listing)) found.push(["elsewhere"]);
   if (listing.errors.length) found.push(["mistake", listing.errors[0]]);
   if (!listing.total && (find || !listing.folders.length)) found.push(find ? ["no-match", find] : ["empty"]);
   return found;
@@ -105,6 +114,13 @@ function drawRemark(browser, [kind, text = ""]) {
         "lock",
         "These slides cannot be changed from here",
         "Whoever installed the sign can allow it.",
+      );
+    case "elsewhere":
+      return notice(
+        "warning",
+        "warning",
+        "The sign plays its slides from somewhere else",
+        "What you add here does not play with them. Ask whoever installed the sign.",
       );
     case "full":
       return notice(
@@ -193,18 +209,16 @@ export function create() {
   function markOnScreen() {
     const now = sign.status;
     const scene = sign.link === "up" && now?.state !== "off" && now?.scene?.replace(/#page=\d+$/, "");
-    list.style.setProperty("--shape", String(screenShape()));
+
     for (const row of list.querySelectorAll("li")) {
       row.classList.toggle("showing", scene === `${browser.listing?.root}/${row.dataset.path}`);
     }
   }
 
   function draw() {
-    const {mode, find} = browser;
-    const said = remarks(browser);
-    const listing = said[0]?.[0] === "gone" ? null : browser.listing;
+    const {listing, mode, find} = browser;
     for (const part of Object.values(parts)) part.draw();
-    drawList(notes, said, (remark) => drawRemark(browser, remark));
+    drawList(notes, remarks(browser), (remark) => drawRemark(browser, remark));
     const subfolders = mode === "browse" ? (listing?.folders ?? []) : [];
     drawList(
       folders,

@@ -68,7 +68,7 @@ function removeMask(name) {
 export function create() {
   const gallery = new Gallery(choose);
   const inUse = h("strong");
-  const fixed = fixedNote();
+  const fixed = h("div", {class: "wide"}, fixedNote());
   const own = h("ul", {class: "rows"});
   const adding = h(
     "div",
@@ -110,8 +110,9 @@ export function create() {
       h(
         "div",
         {class: "card toolbar"},
-        h("div", {class: "words grow"}, h("small", {}, "In use"), inUse, fixed),
+        h("div", {class: "words grow"}, h("small", {}, "In use"), inUse),
         button("Try it on the sign", () => tryOut(gallery.chosen), {icon: "play"}),
+        fixed,
       ),
       gallery.element,
       card(

@@ -3,7 +3,6 @@ import {encodePath} from "../../core/api.js";
 import {on} from "../../core/bus.js";
 import {drawList, h} from "../../core/dom.js";
 import {findSection, freeName, saveSettings, valuesOf} from "../../core/settings.js";
-import {command, sign} from "../../core/sign.js";
 import {putFile} from "../../core/uploads.js";
 import {baseName} from "../../core/words.js";
 import {Dialog} from "../../parts/dialog.js";
@@ -159,9 +158,6 @@ export function editOverlay(name, wanted) {
       throw new Error("Someone else has just deleted this overlay.");
     } else if (Object.keys(set).length) {
       await saveSettings({kind: "overlay", name, set});
-      // Words that a script gave it would hide the new ones.
-      const scripted = sign.status?.overlays?.find((overlay) => overlay.name === name)?.text;
-      if (set.text && typeof scripted === "string") await command("overlay", name, "text");
     }
     toast("Saved.");
   }

@@ -56,13 +56,17 @@ export function switchSlides(slides, enabled) {
  * Deletes files or a folder, and offers to bring them back.
  * @param {Folder[]} items
  * @param {(item: Folder) => string} urlOf
+ * @param {(path: string) => Promise<unknown>} [restored] called with each path that has come back
  */
-export async function deleteWithUndo(items, urlOf = ({url}) => `api/slides/${url}`) {
+export async function deleteWithUndo(items, urlOf = ({url}) => `api/slides/${url}`, restored) {
   /** @type {(string | null)[]} */
   const ids = [];
   const undo = async () => {
     // In reverse, so that each finds the neighbours that it had.
-    for (const id of ids.reverse()) if (id) await changeFiles("POST", "api/files/undo", {id});
+    for (const id of ids.filter(Boolean).reverse()) {
+      const {path} = await changeFiles("POST", "api/files/undo", {id});
+      await restored?.(path);
+    }
     toast("Brought back.");
   };
   try {

@@ -1,6 +1,6 @@
 // The state of the Slides view: which page of which folder is open, and what is selected in it. Only that page is ever
 // fetched, so a folder's size does not matter.
-import {query, request} from "../../core/api.js";
+import {query, request, RequestError} from "../../core/api.js";
 import {oneAtATime} from "../../core/tasks.js";
 import {baseName, folderOf} from "../../core/words.js";
 import {announce} from "../../parts/toast.js";
@@ -44,6 +44,8 @@ export class Browser {
     );
     if (url !== this.url()) return;
     Object.assign(this, outcome);
+    // After any other failure, what was last known is still worth seeing.
+    if (this.error instanceof RequestError && this.error.code === 404) this.listing = null;
     const {listing} = this;
     if (listing && !this.error && !listing.slides.length && this.offset > 0) {
       this.turnTo(Math.ceil(listing.total / PAGE_SIZE) - 1);

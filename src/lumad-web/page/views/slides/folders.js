@@ -2,6 +2,7 @@
 import {encodePath} from "../../core/api.js";
 import {h} from "../../core/dom.js";
 import {
+  folderOfPlaylist,
   mainPlaylist,
   needPlaylist,
   playlistAround,
@@ -9,6 +10,7 @@ import {
   playlistOfFolder,
   refreshSettings,
   saveSettings,
+  sectionsOf,
   settings,
 } from "../../core/settings.js";
 import {command} from "../../core/sign.js";
@@ -17,6 +19,7 @@ import {askFirst, Dialog} from "../../parts/dialog.js";
 import {selectField} from "../../parts/fields.js";
 import {Form} from "../../parts/form.js";
 import {fitField, holdField, motionField, soundField, usualLook} from "../../parts/look-fields.js";
+import {editThatCreates} from "../../parts/sections.js";
 import {toast} from "../../parts/toast.js";
 import {transitionField} from "../../parts/transition-picker.js";
 import {whenFields} from "../../parts/when-fields.js";
@@ -52,7 +55,9 @@ function ownPlaylistField() {
       ["yes", "On their own, as a playlist"],
       ["no", "Along with the others"],
     ],
-    {hint: "A playlist plays only when you start it, or at its times in the Schedule."},
+    {
+      hint: "A playlist plays when you start it, or at its times in the Schedule. Only a playlist has such times.",
+    },
   );
 }
 
@@ -100,6 +105,22 @@ function renameFolder(path) {
   });
 }
 
+/**
+ * The server removes a deleted folder's playlists and their times. This notes them, and gives a way to put them back.
+ * @param {string} path
+ */
+function keepPlaylists(path) {
+  const playlists = sectionsOf("playlist").filter(({name}) => `${folderOfPlaylist(name)}/`.startsWith(`${path}/`));
+  const times = sectionsOf("schedule").filter(
+    ({fixed, keys}) => !fixed && playlists.some(({name}) => name === keys.playlist?.value),
+  );
+  return async (/** @type {string} */ restored) => {
+    // Under another name it is no longer the folder that they name.
+    if (restored !== path || !playlists.length) return;
+    await saveSettings(...[...playlists, ...times].map(editThatCreates));
+  };
+}
+
 /** @param {string} path */
 function deleteFolder(path) {
   const folder = {name: baseName(path), path, url: encodePath(path)};
@@ -108,7 +129,7 @@ function deleteFolder(path) {
     "Everything in it is deleted too, and so are its times in the Schedule.",
     "Delete",
     async () => {
-      await deleteWithUndo([folder], ({url}) => `api/folders/${url}?contents=1`);
+      await deleteWithUndo([folder], ({url}) => `api/folders/${url}?contents=1`, keepPlaylists(path));
       location.replace(folderLink(folderOf(path)));
     },
   );

@@ -64,7 +64,7 @@ export function toolbar(browser) {
   const bulk = [
     button("On", flip(true), {spoken: "Switch on"}),
     button("Off", flip(false), {spoken: "Switch off"}),
-    button("Settings", () => browser.edit(browser.selection())),
+    button("Settings", () => browser.edit(browser.selection()), {spoken: "Settings of the selected slides"}),
     button("Move", () => moveSlides(browser.selection())),
     button("Delete", () => deleteWithUndo(browser.selection()).then(enter("browse")), {kind: "destructive"}),
   ];

@@ -18,7 +18,7 @@ from signs import BUILD, ROOT, Sign
 from webs import Web
 
 PHONE, SCALE, GAP = (390, 740), 0.8, 20
-NAMES = ["Welcome", "Autumn menu", "Coffee of the week", "Happy hour", "Live music", "Our story"]
+NAMES = ["Welcome", "Autumn menu", "New coffee", "Happy hour", "Live music", "Our story"]
 HOURS = {"Breakfast": ("mon-fri", "7:00", "11:00"), "Brunch": ("sat,sun", "9:00", "15:00")}
 
 
@@ -39,17 +39,17 @@ def make_slides(folder):
         demo.stop()
     (slides / "slides.ini").write_text(
         "[*]\norder = listed\n[Welcome.jpg]\nhold = 1h\n[Autumn menu.jpg]\nhold = 30s\n"
-        "[Coffee of the week.jpg]\n"
+        "[New coffee.jpg]\n"
         "[Happy hour.jpg]\nfrom = 16:00\nuntil = 18:00\n[Live music.jpg]\nenabled = no\n")
     return slides
 
 
-def afternoon(folder):
-    """The environment of a sign whose clock is trusted, and says that it is Wednesday afternoon."""
+def evening(folder):
+    """The environment of a sign whose clock is trusted, and says that it is Wednesday evening."""
     library, shift = folder / "wall_clock.so", folder / "shift"
     subprocess.run(["cc", "-shared", "-fPIC", ROOT / "tests/e2e/wall_clock.c", "-o", library],
                    check=True)
-    goal = datetime.datetime.fromisoformat("2027-10-06T16:20+00:00").timestamp()
+    goal = datetime.datetime.fromisoformat("2027-10-06T20:40+00:00").timestamp()
     shift.write_bytes(struct.pack("q", round(goal - time.time())))
     return {"LD_PRELOAD": str(library), "WALL_SHIFT": str(shift), "WALL_SYNCHRONIZED": "1",
             "TZ": "UTC", "ASAN_OPTIONS": "verify_asan_link_order=0"}
@@ -67,7 +67,7 @@ def cafe():
             for name, (days, start, end) in HOURS.items()
         ) + "[schedule night]\npower = off\nfrom = 22:00\nuntil = 7:00\n")
         sign = Sign(folder, ini="[playlist main]\nslide = slides\n", mode="960x540",
-                    env=afternoon(folder))
+                    env=evening(folder))
         stack.callback(sign.stop)
         web = stack.enter_context(Web(sign, slides))
         browser = Browser()

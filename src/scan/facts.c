@@ -9,11 +9,6 @@
 
 _Static_assert(offsetof(struct file_facts, key) == 0, "key_compare() sorts the records");
 
-struct file_facts *facts_find(const struct file_facts *table, size_t count, uint64_t key)
-{
-    return count ? bsearch(&key, table, count, sizeof(*table), key_compare) : NULL;
-}
-
 /* A folder of photos must cost no more than a stat() for each, so the usual endings are trusted. */
 static bool needs_reading(const char *path, unsigned asks)
 {

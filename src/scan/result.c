@@ -73,6 +73,11 @@ bool scan_event_matters(const struct scan_view *scan, const struct inotify_event
     return has_key(scan, event->wd, name) || (has_key(scan, event->wd, ANY_NAME) && !ignored);
 }
 
+struct file_facts *facts_find(const struct file_facts *table, size_t count, uint64_t key)
+{
+    return count ? bsearch(&key, table, count, sizeof(*table), key_compare) : NULL;
+}
+
 static bool check_detail(const struct listing_detail *detail)
 {
     if (detail->page > INT_MAX)

@@ -232,6 +232,12 @@ def test_half_written_or_gone_it_shows_no_disabled_slide(start, slides):
     events.wait("transition-end", scene="2.png")
 
 
+def test_the_daemon_itself_links_neither_the_parser_nor_its_library():
+    symbols = subprocess.check_output(["nm", "--just-symbols", BUILD / "lumad"], text=True).split()
+    assert "scan_view" in symbols
+    assert not {"scan_run", "slides_ini_parse", "g_utf8_casefold"} & set(symbols)
+
+
 def test_its_hold_cuts_a_video_short(start, slides):
     numbered_clip(slides / "0.mp4", count=120, fps=1)
     (slides / "slides.ini").write_text("[*.mp4]\nhold = 200ms\n")

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "member.h"
 #include "private_file.h"
 #include "util/json.h"
 #include "util/log.h"
@@ -26,15 +27,9 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static json_t *cached; /* {password, sessions}. It is replaced, and never changed. */
 static uint64_t cached_version;
 
-static const char *text_of(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 static bool has(const json_t *session, const char *key, const char *value)
 {
-    return strcmp(text_of(session, key), value) == 0;
+    return strcmp(member_text(session, key), value) == 0;
 }
 
 static json_int_t last_use(const json_t *session)
@@ -146,7 +141,7 @@ static json_t *find(const json_t *sessions, const char *key, const char *value)
     size_t index;
     json_t *session;
     json_array_foreach (sessions, index, session)
-        if (secret_equal(text_of(session, key), value))
+        if (secret_equal(member_text(session, key), value))
             return session;
     return NULL;
 }
@@ -160,7 +155,7 @@ static bool has_lapsed(const json_t *session)
 static struct session_id id_of(const json_t *session)
 {
     struct session_id id;
-    snprintf(id.text, sizeof(id.text), "%s", text_of(session, "id"));
+    snprintf(id.text, sizeof(id.text), "%s", member_text(session, "id"));
     return id;
 }
 
@@ -205,7 +200,7 @@ struct secret credentials_password(void)
 {
     json_t *all = current();
     struct secret hash;
-    snprintf(hash.text, sizeof(hash.text), "%s", all ? text_of(all, "password") : LOCKED);
+    snprintf(hash.text, sizeof(hash.text), "%s", all ? member_text(all, "password") : LOCKED);
     json_decref(all);
     return hash;
 }

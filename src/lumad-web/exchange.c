@@ -80,8 +80,8 @@ static bool admit(struct exchange *exchange, const char *method, const char *url
 
     if (strstr(exchange->target, "%00"))
         return http_fail(request, MHD_HTTP_BAD_REQUEST, "the address holds a NUL");
-    bool known_path;
-    exchange->route = routes_find(method, url, &request->path, &known_path);
+    struct methods allowed;
+    exchange->route = routes_find(method, url, &request->path, &allowed);
     if (!guard_check(exchange))
         return false;
     login_identify(exchange);
@@ -89,8 +89,12 @@ static bool admit(struct exchange *exchange, const char *method, const char *url
         return login_demand(request);
     peer_set_timeout(exchange->peer, *exchange->who.text ? FOREVER : STRANGER_TIMEOUT);
 
-    if (!exchange->route && known_path)
-        return http_fail(request, MHD_HTTP_METHOD_NOT_ALLOWED, "%s does not take %s", url, method);
+    if (!exchange->route && *allowed.text) {
+        http_fail(request, MHD_HTTP_METHOD_NOT_ALLOWED, "%s takes %s, and not %s", url,
+                  allowed.text, method);
+        http_add_header(request, MHD_HTTP_HEADER_ALLOW, allowed.text);
+        return false;
+    }
     if (!exchange->route)
         return http_fail(request, MHD_HTTP_NOT_FOUND, "there is no %s", url);
     if (!exchange->route->sink)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "member.h"
 #include "throttle.h"
 #include "util/json.h"
 #include "util/log.h"
@@ -72,12 +73,6 @@ unsigned login_failures(void)
     return failures;
 }
 
-static const char *member(const struct http_request *request, const char *key)
-{
-    const char *text = json_string_value(json_object_get(request->json, key));
-    return text ? text : "";
-}
-
 /* Waits for this client's turn to guess. Returns false if it has replied. */
 static bool begin_guess(struct http_request *request)
 {
@@ -113,9 +108,10 @@ static bool check_password(struct http_request *request, const char *key, const 
         return http_fail(request, MHD_HTTP_CONFLICT,
                          "there is no password yet; set one with the code on the sign's screen");
     return begin_guess(request) &&
-           end_guess(request,
-                     secret_equal(secret_hash_password(member(request, key), hash).text, hash),
-                     "password");
+           end_guess(
+               request,
+               secret_equal(secret_hash_password(member_text(request->json, key), hash).text, hash),
+               "password");
 }
 
 /* Replies to a change of the credentials, and returns whether it was made. */
@@ -155,10 +151,12 @@ void login_set_up(struct http_request *request)
     if (!credentials_need_setup())
         http_fail(request, MHD_HTTP_CONFLICT, "the password has been set already");
     else if (begin_guess(request) &&
-             end_guess(request, welcome_is_code(member(request, "code")), "code on the screen") &&
-             report(request,
-                    credentials_set_password(member(request, "password"), "", NULL, &error),
-                    MHD_HTTP_BAD_REQUEST, &error))
+             end_guess(request, welcome_is_code(member_text(request->json, "code")),
+                       "code on the screen") &&
+             report(
+                 request,
+                 credentials_set_password(member_text(request->json, "password"), "", NULL, &error),
+                 MHD_HTTP_BAD_REQUEST, &error))
         start_session(request, credentials_password().text);
 }
 
@@ -183,7 +181,7 @@ void login_change_password(struct http_request *request)
     struct error error;
     if (check_password(request, "old", hash.text))
         report(request,
-               credentials_set_password(member(request, "new"), hash.text,
+               credentials_set_password(member_text(request->json, "new"), hash.text,
                                         exchange_of(request)->who.text, &error),
                MHD_HTTP_BAD_REQUEST, &error);
 }
@@ -218,7 +216,8 @@ void login_new_token(struct http_request *request)
     struct secret token;
     struct session_id id;
     struct error error;
-    if (report(request, credentials_add_token(member(request, "name"), &token, &id, &error),
+    if (report(request,
+               credentials_add_token(member_text(request->json, "name"), &token, &id, &error),
                MHD_HTTP_CONFLICT, &error))
         http_reply_ok(request, json_pack("{ssss}", "token", token.text, "id", id.text));
 }

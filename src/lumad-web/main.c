@@ -83,6 +83,8 @@ static bool find_paths(const struct options *options, struct error *error)
     for (size_t end = slides ? strlen(slides) : 0; end > 1 && slides[end - 1] == '/'; end--)
         slides[end - 1] = 0;
     paths.slides = slides;
+    const char *real = slides ? realpath(slides, NULL) : NULL;
+    paths.real_slides = real ? real : slides;
     paths.socket = socket ? socket : connection_default_path();
     paths.data = path_absolute(NULL, option_or(options, "data", DEFAULT_DATA));
     paths.cache = cache && *cache == '/' ? cache : path_absolute(paths.data, "cache");

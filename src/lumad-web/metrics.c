@@ -7,6 +7,7 @@
 
 #include "daemon.h"
 #include "login.h"
+#include "member.h"
 #include "paths.h"
 
 /* A number, or a yes or no, that each display has in `status` or `stats`. */
@@ -26,12 +27,6 @@ static const struct display_metric {
     {"skipped_slides_total", "skipped", 1, "Slides that could not be shown."},
     {"draw_seconds_max", "blend_ms_max", 0.001, "The longest time taken to draw a frame."},
 };
-
-static const char *text_of(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
 
 static void describe(FILE *out, const char *name, const char *help)
 {
@@ -69,7 +64,7 @@ static json_t *read_displays(json_t *status)
     json_t *displays = json_array_size(named) ? json_incref(named) : json_pack("[O]", status);
     size_t index;
     json_array_foreach (displays, index, display) {
-        const char *name = text_of(display, "name");
+        const char *name = member_text(display, "name");
         struct error error;
         json_t *words =
             *name ? json_pack("[sss]", "stats", "--display", name) : json_pack("[s]", "stats");
@@ -91,8 +86,8 @@ static void put_displays(FILE *out, const json_t *displays)
         for (size_t i = 0; i < COUNT_OF(states); i++)
             put_sample(
                 out, "state",
-                (const char *[]){"display", text_of(display, "name"), "state", states[i], NULL},
-                strcmp(text_of(display, "state"), states[i]) == 0);
+                (const char *[]){"display", member_text(display, "name"), "state", states[i], NULL},
+                strcmp(member_text(display, "state"), states[i]) == 0);
 
     for (size_t i = 0; i < COUNT_OF(display_metrics); i++) {
         const struct display_metric *metric = &display_metrics[i];
@@ -101,7 +96,7 @@ static void put_displays(FILE *out, const json_t *displays)
             const json_t *value = json_object_get(display, metric->field);
             if (value)
                 put_sample(out, metric->name,
-                           (const char *[]){"display", text_of(display, "name"), NULL},
+                           (const char *[]){"display", member_text(display, "name"), NULL},
                            json_is_true(value) ? 1 : json_number_value(value) * metric->scale);
         }
     }
@@ -110,7 +105,7 @@ static void put_displays(FILE *out, const json_t *displays)
 static void put_daemon(FILE *out, json_t *status)
 {
     describe(out, "info", "The daemon's version.");
-    put_sample(out, "info", (const char *[]){"version", text_of(status, "version"), NULL}, 1);
+    put_sample(out, "info", (const char *[]){"version", member_text(status, "version"), NULL}, 1);
     put_single(out, "uptime_seconds",
                json_number_value(json_object_get(status, "uptime_ms")) / 1000,
                "The time since the daemon started.");
@@ -123,7 +118,7 @@ static void put_daemon(FILE *out, json_t *status)
 
 static int health_code(const json_t *status)
 {
-    const char *health = text_of(status, "health");
+    const char *health = member_text(status, "health");
     if (strcmp(health, "ok") == 0)
         return 0;
     return strcmp(health, "warning") == 0 ? 1 : 2;

@@ -1,5 +1,6 @@
 #include "routes.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "command.h"
@@ -31,6 +32,7 @@ static const struct route routes[] = {
     {"POST", "/api/settings", .handle = settings_post, .body = BODY_JSON},
 
     {"GET", "/api/slides", .handle = slides_get},
+    {"GET", "/api/slides/", .handle = slides_get},
     {"PUT", "/api/slides/*", .handle = upload_put, .sink = &slide_sink},
     {"DELETE", "/api/slides/*", .handle = slides_delete},
     {"GET", "/api/folders", .handle = folders_get},
@@ -65,16 +67,19 @@ static const char *match(const struct route *route, const char *path)
 }
 
 const struct route *routes_find(const char *method, const char *path, const char **rest,
-                                bool *known_path)
+                                struct methods *allowed)
 {
     if (strcmp(method, "HEAD") == 0)
         method = "GET";
-    *known_path = false;
+    *allowed = (struct methods){""};
     for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {
         *rest = match(route, path);
         if (*rest && strcmp(route->method, method) == 0)
             return route;
-        *known_path |= *rest != NULL;
+        size_t length = strlen(allowed->text);
+        if (*rest)
+            snprintf(allowed->text + length, sizeof(allowed->text) - length, "%s%s",
+                     length ? ", " : "", route->method);
     }
     *rest = match(&page_route, path);
     bool is_page = *rest && strcmp(method, "GET") == 0 && strncmp(path, "/api/", 5) != 0;

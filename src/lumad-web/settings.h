@@ -8,6 +8,12 @@ void settings_get(struct http_request *request);
 void settings_post(struct http_request *request);
 
 /*
+ * Ask this before a folder, mask or logo is moved or deleted. Returns false if it has replied: the
+ * daemon does not answer, or lumad.ini names that path or one inside it.
+ */
+bool settings_can_follow(struct http_request *request, const char *path);
+
+/*
  * Makes the settings follow a folder, mask or logo that has moved within the slide folder. With
  * NULL for `to` it is gone, and so are the sections that need it. A failure is logged.
  */

@@ -95,6 +95,18 @@ def test_an_upload_replaces_only_when_asked(shop):
     assert (shop.slides / "1.png").read_bytes() == png(WHITE)
 
 
+def test_an_upload_is_the_whole_file_as_it_is(shop):
+    for status, name, value in [(400, "Content-Range", "bytes 10-191/192"),
+                                (415, "Content-Type", "Multipart/form-data; boundary=x"),
+                                (415, "Content-Encoding", "gzip")]:
+        reply = shop.web.put("/api/slides/1.png?replace=1", png(WHITE), headers={name: value})
+        assert reply.status == status, reply
+    reply = shop.web.post("/api/slides/1.png", png(WHITE))
+    assert (reply.status, reply.headers["Allow"]) == (405, "PUT, DELETE")
+    assert (shop.slides / "1.png").read_bytes() == png(RED)
+    assert len(shop.web.get("/api/slides/").json["slides"]) == 3
+
+
 def test_of_two_uploads_of_one_name_the_later_is_refused(shop):
     slow = start_upload(shop.web, "same.png", png(GREEN))
     assert shop.web.put("/api/slides/same.png", png(WHITE)).status == 201
@@ -264,6 +276,28 @@ def test_a_folders_schedule_comes_back_with_it(shop, meanwhile):
     schedules({"kind": "schedule", "name": "night", "remove": True})
 
 
+def test_a_folder_stays_if_its_playlist_cannot_follow(start, tmp_path):
+    slides = tmp_path / "slides"
+    for name in "shop/fixed/a.png", "free/a.png", ".masks/a.png":
+        solid(slides / name, RED)
+    (tmp_path / "link").symlink_to(slides)
+    sign = start(ini="[playlist]\nslide = slides/shop/fixed\n")
+
+    def move(path):
+        return web.post("/api/files/move", {"path": path, "to": f"{path}2"}).status
+
+    with Web(sign, f"{tmp_path}/link/") as web:
+        assert (move("shop"), move("shop/fixed"), move("free")) == (409, 409, 200)
+        assert "lumad.ini" in web.delete("/api/folders/shop?contents=1").json["error"]
+        sign.stop()
+        assert (move("free2"), move("free2/a.png")) == (503, 200)
+        assert web.delete("/api/folders/free2?contents=1").status == 503
+        assert web.delete("/api/masks/a.png").status == 503
+    assert sorted(str(path.relative_to(slides)) for path in slides.rglob("a.*")) == [
+        ".masks/a.png", "free2/a.png2", "shop/fixed/a.png"
+    ]
+
+
 def test_a_full_drive(shared, tmp_path):
     mount = [
         "unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=4m none "$0" && exec "$@"', tmp_path
@@ -290,5 +324,8 @@ def test_a_full_drive(shared, tmp_path):
             (drive / "other").write_bytes(megabyte * 2)
         assert web.post("/api/files/set", {"path": "b.mp4", "set": {"hold": "6s"}}).status == 507
         assert (drive / "slides.ini").read_text() == "[b.mp4]\nhold = 5s\n"
+        reply = web.delete("/api/slides/b.mp4?undoable=1")
+        assert (reply.status, reply.json["undoable"]) == (409, False)
+        assert (drive / "b.mp4").exists() and "b.mp4" in (drive / "slides.ini").read_text()
         assert web.delete("/api/slides/b.mp4").json == {"ok": True, "undo": None}
         assert sorted(os.listdir(drive)) == [".deleted", "other", "slides.ini"]

@@ -75,8 +75,16 @@ static bool delete_entry(struct http_request *request, struct ini_file *file, co
     if (file->folder.entries[entry].is_folder != is_folder)
         return fail_on(request, request->path, is_folder ? ENOTDIR : EISDIR);
     int cause = 0;
-    if (!move_to_bin(request, file, entry, id, &cause))
+    bool only_undoable;
+    if (!query_flag(request, "undoable", &only_undoable) ||
+        !move_to_bin(request, file, entry, id, &cause))
         return false;
+    if (cause && only_undoable && !is_folder && faccessat(file->folder.fd, ".", W_OK, 0) == 0) {
+        http_reply_json(request, MHD_HTTP_CONFLICT,
+                        json_pack("{sbsssb}", "ok", false, "error", "it cannot be kept for undo",
+                                  "undoable", false));
+        return false;
+    }
     /* On a full drive, or another than the bin's, a file still has to go. A folder's files stay. */
     if (cause && unlinkat(file->folder.fd, name, is_folder ? AT_REMOVEDIR : 0) < 0)
         return errno == ENOTEMPTY
@@ -135,7 +143,7 @@ void folders_delete(struct http_request *request)
 {
     bool contents;
     if (!check_path(request, request->path, PATH_FOLDER) ||
-        !query_flag(request, "contents", &contents))
+        !query_flag(request, "contents", &contents) || !settings_can_follow(request, request->path))
         return;
     char id[BIN_ID_SIZE];
     folders_lock();
@@ -148,7 +156,8 @@ void folders_delete(struct http_request *request)
 static void delete_asset(struct http_request *request, const char *hidden_folder)
 {
     char path[SLIDE_PATH_LIMIT];
-    if (!check_asset_name(request, hidden_folder, request->path, path))
+    if (!check_asset_name(request, hidden_folder, request->path, path) ||
+        !settings_can_follow(request, path))
         return;
     int folder = slide_path_open_folder(paths.slides, hidden_folder, false);
     if (folder >= 0 && unlinkat(folder, request->path, 0) == 0) {

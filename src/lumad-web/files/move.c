@@ -125,12 +125,22 @@ static bool move_from(struct http_request *request, struct move *move)
     return good;
 }
 
+/* Only folders are followed by the settings, so a file can move without the daemon. */
+static bool check_settings(struct http_request *request, const char *path)
+{
+    int folder = slide_path_open_folder(paths.slides, path, false);
+    if (folder < 0)
+        return true;
+    close(folder);
+    return settings_can_follow(request, path);
+}
+
 void files_move(struct http_request *request)
 {
     struct ini_file source;
     struct move move = {body_text(request, "path"), body_text(request, "to"), .source = &source,
                         .target = &source};
-    if (!check_path(request, move.from, PATH_FOLDER))
+    if (!check_path(request, move.from, PATH_FOLDER) || !check_settings(request, move.from))
         return;
     char parent[SLIDE_PATH_LIMIT];
     slide_path_split(move.from, parent);

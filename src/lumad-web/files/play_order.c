@@ -37,7 +37,7 @@ static void rank_as_listed(const struct folder *folder, const struct sign_facts 
     size_t i, length;
     json_array_foreach (json_object_get(reply, "slides"), i, slide) {
         const char *path =
-            json_is_string(slide) ? slide_path_below(paths.slides, json_string_value(slide)) : NULL;
+            json_is_string(slide) ? paths_below_slides(json_string_value(slide)) : NULL;
         if (!path || strlen(path) >= SLIDE_PATH_LIMIT)
             continue;
         char parent[SLIDE_PATH_LIMIT], name[NAME_MAX + 1];

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../paths.h"
 #include "config/slides_ini.h"
 #include "scan/slide_names.h"
 #include "util/json.h"
@@ -133,7 +134,7 @@ bool fail_on(struct http_request *request, const char *path, int cause)
         i++;
     bool found = i < COUNT_OF(known);
     struct error error;
-    error_set(&error, "%.700s: %s", *path ? path : "the slide folder",
+    error_set(&error, "%.700s: %s", *path ? path : paths.slides,
               found ? known[i].text : strerror(cause));
     json_t *reply = json_pack("{sbso}", "ok", false, "error", json_text(error.text));
     if (cause == EEXIST)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "../daemon.h"
+#include "../member.h"
 #include "../paths.h"
 #include "spec/page.h"
 #include "util/text.h"
@@ -71,16 +72,10 @@ struct size sign_screen_scaled(int longer_side, bool ask)
                          MAX_OF(size.height * longer_side / longer, 1)};
 }
 
-static const char *text_of(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 /* The folder of lumad.ini, with its last slash; empty if there is none. */
 static void ini_folder(const struct sign_facts *facts, char folder[PATH_MAX])
 {
-    const char *beside = text_of(facts->settings, "file");
+    const char *beside = member_text(facts->settings, "file");
     snprintf(folder, PATH_MAX, "%.*s", (int)(basename(beside) - beside), beside);
 }
 
@@ -88,7 +83,7 @@ bool sign_ini_path(const struct sign_facts *facts, char path[PATH_MAX])
 {
     ini_folder(facts, path);
     size_t length = strlen(path);
-    snprintf(path + length, PATH_MAX - length, "%s", basename(text_of(facts->settings, "ini")));
+    snprintf(path + length, PATH_MAX - length, "%s", basename(member_text(facts->settings, "ini")));
     return length > 0;
 }
 
@@ -101,7 +96,7 @@ struct config *sign_load_config(const struct sign_facts *facts)
 
 static bool is_playlist(const json_t *section)
 {
-    return strcmp(text_of(section, "kind"), "playlist") == 0;
+    return strcmp(member_text(section, "kind"), "playlist") == 0;
 }
 
 json_t *sign_playlist_keys(const struct sign_facts *facts, const char *name)
@@ -109,7 +104,7 @@ json_t *sign_playlist_keys(const struct sign_facts *facts, const char *name)
     size_t i;
     json_t *section;
     json_array_foreach (json_object_get(facts->settings, "sections"), i, section)
-        if (name && is_playlist(section) && name_equal(text_of(section, "name"), name))
+        if (name && is_playlist(section) && name_equal(member_text(section, "name"), name))
             return json_object_get(section, "keys");
     return NULL;
 }
@@ -131,7 +126,7 @@ static size_t nearest_line(const json_t *keys, const char *base, const char *fol
     json_t *line;
     json_array_foreach (values_of(keys, "slide"), i, line) {
         char *absolute = json_is_string(line) ? path_absolute(base, json_string_value(line)) : NULL;
-        const char *below = absolute ? slide_path_below(paths.slides, absolute) : NULL;
+        const char *below = absolute ? paths_below_slides(absolute) : NULL;
         if (below && slide_path_below(below, folder))
             nearest = MAX_OF(nearest, strlen(below));
         free(absolute);
@@ -143,7 +138,7 @@ const char *sign_playlist_of(const struct sign_facts *facts, const char *folder,
 {
     char base[PATH_MAX];
     ini_folder(facts, base);
-    const char *best = text_of(facts->settings, "playlist");
+    const char *best = member_text(facts->settings, "playlist");
     json_t *section;
     size_t i;
     *root = 0;
@@ -152,7 +147,7 @@ const char *sign_playlist_of(const struct sign_facts *facts, const char *folder,
         size_t length = is_playlist(section) ? nearest_line(keys, base, folder) : 0;
         if (length > *root) {
             *root = length;
-            best = text_of(section, "name");
+            best = member_text(section, "name");
         }
     }
     return best;
@@ -163,12 +158,12 @@ const char *sign_file_problem(const struct sign_facts *facts, const char *path)
     size_t i, length;
     json_t *problem;
     json_array_foreach (json_object_get(facts->status, "problems"), i, problem) {
-        const char *below = slide_path_below(paths.slides, text_of(problem, "subject"));
-        if (!below || strcmp(text_of(problem, "kind"), "file") != 0)
+        const char *below = paths_below_slides(member_text(problem, "subject"));
+        if (!below || strcmp(member_text(problem, "kind"), "file") != 0)
             continue;
         page_from_name(below, &length);
         if (length == strlen(path) && strncmp(below, path, length) == 0)
-            return text_of(problem, "message");
+            return member_text(problem, "message");
     }
     return NULL;
 }

@@ -87,6 +87,22 @@ static void upload_finish(struct upload *upload)
         close(upload->folder);
 }
 
+/* Refuses a body that is only a part of the file, or has the file wrapped up in it. */
+static bool check_is_whole_file(struct http_request *request)
+{
+    const char *type = http_header(request, MHD_HTTP_HEADER_CONTENT_TYPE);
+    const char *encoding = http_header(request, MHD_HTTP_HEADER_CONTENT_ENCODING);
+    if (http_header(request, MHD_HTTP_HEADER_CONTENT_RANGE))
+        return http_fail(request, MHD_HTTP_BAD_REQUEST,
+                         "an upload cannot be resumed; send the whole file");
+    if ((type && strcasestr(type, "multipart/") == type) ||
+        (encoding && strcasecmp(encoding, "identity") != 0))
+        return http_fail(request, MHD_HTTP_UNSUPPORTED_MEDIA_TYPE,
+                         "the body has to be the file as it is, in no form and with no "
+                         "Content-Encoding, as from curl -T FILE");
+    return true;
+}
+
 /* A mask or a logo has a `hidden_folder` and a `check`. */
 static void begin(struct http_request *request, const char *hidden_folder, asset_check *check)
 {
@@ -99,7 +115,8 @@ static void begin(struct http_request *request, const char *hidden_folder, asset
     bool good = check ? check_asset_name(request, hidden_folder, request->path, upload->path)
                       : check_path(request, request->path, PATH_NEW) &&
                             slide_path_join(upload->path, "", request->path);
-    if (!good || !query_flag(request, "replace", &upload->replace) ||
+    if (!good || !check_is_whole_file(request) ||
+        !query_flag(request, "replace", &upload->replace) ||
         !query_flag(request, "rename", &upload->rename) ||
         !check_upload(request, upload, request->length))
         return;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../http.h"
+#include "../member.h"
 #include "edit/ini_edit.h"
 
 struct draft {
@@ -29,10 +30,3 @@ const char *settings_file_problem(const json_t *reply);
 
 /* In a reply to `settings`: the section of that kind and name, or NULL. */
 json_t *settings_section(const json_t *reply, enum section_kind kind, const char *name);
-
-/* A member that is a string, or "". */
-static inline const char *member_text(const json_t *object, const char *name)
-{
-    const char *text = json_string_value(json_object_get(object, name));
-    return text ? text : "";
-}

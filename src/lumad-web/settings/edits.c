@@ -246,7 +246,7 @@ char *edit_relative_path(const json_t *reply, const char *key, const char *value
         return NULL;
     char *folder = path_folder(member_text(reply, "file"));
     char *path = folder ? path_absolute(*folder ? folder : "/", value) : NULL;
-    const char *below = path ? slide_path_below(paths.slides, path) : NULL;
+    const char *below = path ? paths_below_slides(path) : NULL;
     char *relative = below ? strdup(*below ? below : ".") : NULL;
     free(path);
     free(folder);

@@ -4,6 +4,7 @@
 
 #include "../daemon.h"
 #include "../settings.h"
+#include "edit/slide_path.h"
 #include "edits.h"
 #include "util/json.h"
 #include "util/log.h"
@@ -73,6 +74,42 @@ void settings_post(struct http_request *request)
     else
         http_fail(request, draft.status, "%s", draft.error.text);
     draft_finish(&draft);
+}
+
+/* Whether a fixed key of the section names `path`, or something inside it. */
+static bool fixes_path(const json_t *reply, const json_t *section, const char *path)
+{
+    bool found = false;
+    size_t index;
+    const char *name;
+    json_t *key, *value;
+    json_object_foreach (json_object_get(section, "keys"), name, key) {
+        if (!json_is_true(json_object_get(key, "fixed")))
+            continue;
+        json_array_foreach (json_object_get(key, "values"), index, value) {
+            char *named = edit_relative_path(reply, name, json_string_value(value));
+            found |= named && slide_path_below(path, named);
+            free(named);
+        }
+    }
+    return found;
+}
+
+bool settings_can_follow(struct http_request *request, const char *path)
+{
+    json_t *reply = daemon_ask_for(request, DAEMON_UNRESTRICTED, json_pack("[s]", "settings"));
+    bool can = reply;
+    size_t index;
+    json_t *section;
+    json_array_foreach (json_object_get(reply, "sections"), index, section)
+        if (can && fixes_path(reply, section, path))
+            can = http_fail(request, MHD_HTTP_CONFLICT,
+                            "“%.200s” has to stay: the %s “%.200s” needs it, and was fixed when "
+                            "the sign was set up, in lumad.ini.",
+                            basename(path), member_text(section, "kind"),
+                            member_text(section, "name"));
+    json_decref(reply);
+    return can;
 }
 
 void settings_follow_move(const char *from, const char *to)

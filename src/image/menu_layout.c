@@ -13,6 +13,7 @@
 #define GUTTER 2.4
 #define NARROWEST_COLUMN 15.0
 #define LONGEST_WORD 30.0
+#define HEADING_SQUEEZE 0.75 /* how far a heading shrinks to stay on one line */
 #define WIDEST_NOTE 24.0
 #define ROOMIEST 1.9 /* how far the gaps may be stretched to fill the screen */
 
@@ -128,7 +129,12 @@ static double natural_width(const struct menu_layout *menu)
 /* The width that a column looks best at, where there is room. */
 static double wanted_width(const struct menu_layout *menu)
 {
-    double widest = MAX_OF(natural_width(menu) + LEADER, NARROWEST_COLUMN);
+    bool has_prices = false;
+    for (size_t i = menu->rows.body; i < menu->rows.footers; i++)
+        has_prices |= menu->rows.at[i].prices[0] != NULL;
+    /* Names alone, at the left of a wide column, would not stand under the heading. */
+    double widest = has_prices ? MAX_OF(natural_width(menu) + LEADER, NARROWEST_COLUMN)
+                               : natural_width(menu) + 0.2;
     for (size_t i = menu->rows.body; i < menu->rows.footers; i++)
         if (menu->rows.at[i].role == MENU_NOTE)
             widest = MAX_OF(widest, MIN_OF(menu->cells[i].width + LEADER * 2, WIDEST_NOTE));
@@ -140,10 +146,20 @@ static bool wrap_cell(struct menu_layout *menu, size_t row, int width)
 {
     struct menu_cell *cell = &menu->cells[row];
     int room = MAX_OF(width - (int)(cell->prices_width * menu->size), 1), used;
-    layout_set_size(cell->words, menu->size * scale_of(&menu->rows.at[row]));
+    double size = menu->size * scale_of(&menu->rows.at[row]);
+    bool is_heading = menu->rows.at[row].role == MENU_HEADING;
+    double share = room / (cell->width * menu->size + 1); /* of its one line that has room */
+    if (is_heading && share < 1 && share > HEADING_SQUEEZE)
+        size *= share * 0.98;
+    layout_set_size(cell->words, size);
     pango_layout_set_width(cell->words, room * PANGO_SCALE);
     pango_layout_get_pixel_size(cell->words, &used, &cell->area.height);
     cell->area.width = width;
+    /* A heading with a long word gets smaller by itself, down to the size of a dish. */
+    if (is_heading && used > room) {
+        layout_set_size(cell->words, MAX_OF(size * 0.98 * room / used, menu->size));
+        pango_layout_get_pixel_size(cell->words, &used, &cell->area.height);
+    }
     /* A word stays whole while smaller type would still be legible. Else it is broken. */
     if (used > room && used > LONGEST_WORD * menu->size) {
         pango_layout_set_wrap(cell->words, PANGO_WRAP_WORD_CHAR);
@@ -271,12 +287,13 @@ static bool arrange(struct menu_layout *menu, const struct arrangement *setting,
 static bool grow(struct menu_layout *menu, struct arrangement *setting, double *value, double low,
                  double high, struct rect room)
 {
-    *value = high;
-    if (arrange(menu, setting, room))
-        return true;
-    *value = low;
-    if (low >= high || !arrange(menu, setting, room))
-        return false;
+    /* From above, since rounding can keep a word from fitting in the very smallest type. */
+    for (*value = high; !arrange(menu, setting, room); *value = MAX_OF(high / 1.5, low)) {
+        if (*value <= low)
+            return false;
+        high = *value;
+    }
+    low = *value;
     while (high > low * 1.03) {
         *value = sqrt(low * high);
         *(arrange(menu, setting, room) ? &low : &high) = *value;

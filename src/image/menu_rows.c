@@ -1,5 +1,6 @@
 #include "menu_rows.h"
 
+#include <glib.h>
 #include <string.h>
 
 #include "util/text.h"
@@ -9,15 +10,24 @@
 
 struct line {
     enum menu_key key;
-    char *text;
+    char *text;    /* add_item() cuts it into its parts */
+    bool is_empty; /* as it was typed */
 };
 
-static size_t count_characters(const char *text)
+/* Chinese, Japanese and Korean say as much in half the characters, so theirs count twice. */
+static bool is_description(const char *text)
 {
-    size_t count = 0;
-    for (; *text; text++)
-        count += (*text & 0xc0) != 0x80;
-    return count;
+    size_t count = 0, wide = 0;
+    bool has_digit = false;
+    char *valid = g_utf8_make_valid(text, -1);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        count++;
+        wide += g_unichar_iswide(c);
+        has_digit |= g_unichar_isdigit(c);
+    }
+    g_free(valid);
+    return count + (has_digit ? 0 : wide) > PRICE_CHARACTERS;
 }
 
 static struct menu_row *add_row(struct menu_rows *rows, enum menu_role role, const char *words)
@@ -36,7 +46,7 @@ static void add_item(struct menu_rows *rows, char *text)
         dish->prices[count++] = text_trim(bar + 1);
     }
     dish->words = text_trim(text);
-    if (count > 1 && *dish->words && count_characters(dish->prices[count - 1]) > PRICE_CHARACTERS) {
+    if (count > 1 && *dish->words && is_description(dish->prices[count - 1])) {
         add_row(rows, MENU_NOTE, dish->prices[count - 1]);
         dish->prices[count - 1] = NULL;
     }
@@ -95,8 +105,10 @@ void menu_rows_read(struct menu_rows *rows, const struct slide_spec *spec)
     struct line lines[MENU_LINE_LIMIT] = {0};
     size_t count = 0;
     char *rest = memcpy(rows->text, spec->text, sizeof(rows->text));
-    for (; rest && count < MENU_LINE_LIMIT; count++)
-        lines[count] = (struct line){spec->menu.keys[count], text_trim(strsep(&rest, "\n"))};
+    for (; rest && count < MENU_LINE_LIMIT; count++) {
+        char *text = text_trim(strsep(&rest, "\n"));
+        lines[count] = (struct line){spec->menu.keys[count], text, !*text};
+    }
     size_t heading = find_heading(lines, count), footer = find_footer(lines, count), at = 0;
 
     rows->count = 0;
@@ -108,7 +120,7 @@ void menu_rows_read(struct menu_rows *rows, const struct slide_spec *spec)
     rows->body = rows->count;
     for (; at < footer; at++)
         if (at != heading && *lines[at].text)
-            add_body(rows, &lines[at], at > 0 && !*lines[at - 1].text);
+            add_body(rows, &lines[at], at > 0 && lines[at - 1].is_empty);
     rows->footers = rows->count;
     for (; at < count; at++)
         if (*lines[at].text)

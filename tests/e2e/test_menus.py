@@ -10,6 +10,12 @@ MENUS = {
               "item = Grilled cheese sandwich|8.50"],
     "late-title": ["item = Soup of the day | 4.50", "item = Pie | 12.50",
                    "item = Grilled cheese sandwich | 8.50", "heading = Lunch"],
+    "labels": ["item = | Small | Large", "item = Tea | 2 | 3", "item = Latte | 3 | 4"],
+    "no-prices": ["title = Today", "item = Soup", "item = Bread and butter"],
+    "long-heading": ["title = Geschäftsführermittagstischspeisekarte", "item = Tee | 2"],
+    "wide-heading": ["title = Lunch at the corner of the park", "item = Tea | 2"],
+    "japanese": ["item = 餃子 | 自家製の皮 | 450"],
+    "japanese-prices": ["item = 餃子 | 税込450円 | 税込550円"],
     "markup": ["item = <b>Fish</b> &amp; chips | 5"],
     "plain": ["item = Fish & chips | 5"],
     "hebrew": ["item = מרק | 24", "item = כריך גבינה עם עגבניות | 24"],
@@ -66,6 +72,30 @@ def test_a_menu_has_a_heading_a_column_of_prices_and_even_rows(draw):
 
 def test_a_title_typed_last_is_still_the_heading(draw):
     assert (draw("late-title") == draw("lunch")).all()
+
+
+def test_labels_stand_close_above_their_prices(draw):
+    (_, labels), (top, bottom), (below, _) = runs(draw("labels").any(axis=1), 3)
+    assert top - labels < below - bottom
+
+
+def test_names_without_prices_stand_under_the_heading(draw):
+    assert abs(sum(extent(lines_of(draw("no-prices"))[-1])) - WIDTH) <= 12
+
+
+def test_a_long_word_in_the_heading_stays_whole(draw):
+    _, dish = lines_of(draw("long-heading"))
+    assert len(dish) >= len(lines_of(draw("plain"))[0]) * 0.6
+
+
+def test_a_heading_that_is_a_little_too_wide_stays_on_one_line(draw):
+    heading, _ = lines_of(draw("wide-heading"))
+    assert numpy.ptp(extent(heading)) > 0.85 * WIDTH
+
+
+def test_a_few_japanese_characters_are_a_description_unless_they_are_a_price(draw):
+    assert [len(runs(draw(name).any(axis=1), 6)) for name in ("japanese", "japanese-prices")] \
+        == [2, 1]
 
 
 def test_markup_stays_text(draw):

@@ -9,6 +9,7 @@ struct deferred_tap {
     uint64_t step_id;            /* 0 for none */
     const struct button *button; /* of the config that was loaded at this time: */
     usec_t config_loaded_at;
+    struct point at;
 };
 
 /* What is remembered of fingers. Places are fractions of the screen that the viewer sees. */
@@ -20,6 +21,8 @@ struct touch {
     usec_t down_at;
     struct point last_tap;
     usec_t double_tap_until;
+    uint64_t tapped_step_id; /* the slide that was up at the last tap */
+    const void *tapped;      /* the binding that took it; only to compare */
     struct deferred_tap deferred;
 };
 

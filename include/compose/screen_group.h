@@ -47,10 +47,12 @@ void screen_set_dim(struct screen *screen, uint8_t dim);
 /* Call this on SHOW_INTERRUPTED: the next sweep starts from a snapshot of each screen. */
 void screen_group_freeze(struct screen_group *group, struct blender *blender);
 
-/* Lights an area of a step's picture for `length`, as a pressed button. With NULL, nothing is lit.
+/*
+ * Lights an area of a step's picture for `length`, as a pressed button. With NULL, nothing is lit.
+ * `finger` is where it was pressed, in fractions of the screen that the viewer sees.
  */
 void screen_group_highlight(struct screen_group *group, enum step_slot slot,
-                            const struct picture_area *area, usec_t length);
+                            const struct picture_area *area, struct point finger, usec_t length);
 
 /*
  * The first screen; screen_next() gives the others. There is always one: when the last output goes

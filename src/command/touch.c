@@ -18,6 +18,7 @@
 
 /* What a tap would do. */
 struct aim {
+    struct point at;
     const struct button *button; /* NULL where it is for the tap zones */
     enum step_slot slot;         /* of the slide that the button is on */
     bool dropped;
@@ -96,12 +97,12 @@ static bool is_double_tap(const struct presses *presses, struct point at, usec_t
 static struct aim take_aim(const struct presses *presses, struct point at, usec_t now)
 {
     enum sign_state state = sign_state(touched_sign(presses));
-    struct aim aim = {.slot = STEP_INCOMING};
+    struct aim aim = {at, .slot = STEP_INCOMING};
     /* The second half of a double tap was meant for the page that is leaving. */
     if (state == SIGN_TRANSITION && !is_double_tap(presses, at, now))
         aim.button = button_at(presses, STEP_INCOMING, at);
     if (!aim.button && (state == SIGN_TRANSITION || state == SIGN_SHOWING))
-        aim = (struct aim){button_at(presses, STEP_CURRENT, at), .slot = STEP_CURRENT};
+        aim = (struct aim){at, button_at(presses, STEP_CURRENT, at), .slot = STEP_CURRENT};
     if (!aim.button)
         return aim;
     const struct input_binding *binding = &aim.button->binding;
@@ -112,12 +113,31 @@ static struct aim take_aim(const struct presses *presses, struct point at, usec_
     return aim;
 }
 
+/* The command of the button or the tap zone that is aimed at, or NULL. */
+static const struct input_binding *binding_of(const struct presses *presses, struct aim aim)
+{
+    const struct input_config *input = presses_config(presses);
+    return aim.button ? &aim.button->binding
+                      : input_binding(input, gesture_tap_trigger(aim.at, input));
+}
+
+/*
+ * A cut is over before the second half of a double tap, which must not press what the new page has
+ * in that place. Where that is the same button or zone, someone is leafing through pages.
+ */
+static bool slips_onto_next_page(const struct presses *presses, struct aim aim, usec_t now)
+{
+    const struct touch *touch = &presses->touch;
+    return is_double_tap(presses, aim.at, now) && binding_of(presses, aim) != touch->tapped &&
+           player_step(touched_sign(presses)->player, STEP_CURRENT)->id != touch->tapped_step_id;
+}
+
 /* Lights the button that takes the press. With none, nothing stays lit. */
 static void light(const struct presses *presses, struct aim aim, usec_t length)
 {
     struct sign *sign = touched_sign(presses);
     bool lit = aim.button && !aim.dropped;
-    screen_group_highlight(sign->screens, aim.slot, lit ? &aim.button->area : NULL, length);
+    screen_group_highlight(sign->screens, aim.slot, lit ? &aim.button->area : NULL, aim.at, length);
     context_wake(sign->context);
     /* The next update pass may cut to another slide before it draws. */
     if (lit)
@@ -132,19 +152,28 @@ static json_t *with_place(json_t *members, struct point at)
     return members;
 }
 
-/* Acts on a tap, in fractions of the screen as it is seen. `reply` gets its event's members. */
+/*
+ * Acts on a tap, in fractions of the screen as it is seen. `reply` gets its event's members, and is
+ * NULL for a real finger. Only that can slip: a script taps the next page on purpose.
+ */
 static void tap(struct presses *presses, struct point at, usec_t now, json_t *reply)
 {
     const struct sign *sign = touched_sign(presses);
     const struct config *config = context_config(sign->context);
     struct aim aim = take_aim(presses, at, now);
     int trigger = aim.button ? TRIGGER_TAP : gesture_tap_trigger(at, &config->input);
-    const struct input_binding *binding =
-        aim.button ? &aim.button->binding : input_binding(&config->input, trigger);
+    const struct input_binding *binding = binding_of(presses, aim);
     if (!aim.button)
         aim.dropped = press_is_dropped(presses, binding);
-    presses->touch.last_tap = at;
-    presses->touch.double_tap_until = now + DOUBLE_TAP_TIME;
+    if (!reply && slips_onto_next_page(presses, aim, now)) {
+        aim.dropped = true;
+        aim.deferred = false;
+    } else {
+        presses->touch.last_tap = at;
+        presses->touch.double_tap_until = now + DOUBLE_TAP_TIME;
+        presses->touch.tapped_step_id = player_step(sign->player, STEP_CURRENT)->id;
+        presses->touch.tapped = binding;
+    }
 
     json_t *members = with_place(press_describe(trigger, binding, aim.dropped), at);
     json_object_set_new(members, "button", json_text(aim.button ? aim.button->name : NULL));
@@ -156,7 +185,7 @@ static void tap(struct presses *presses, struct point at, usec_t now, json_t *re
         light(presses, aim, TAP_HIGHLIGHT);
     if (aim.deferred)
         presses->touch.deferred = (struct deferred_tap){
-            player_step(sign->player, STEP_INCOMING)->id, aim.button, config->loaded_at};
+            player_step(sign->player, STEP_INCOMING)->id, aim.button, config->loaded_at, at};
     else if (!aim.dropped)
         press_run(presses, binding, true);
 }
@@ -217,7 +246,8 @@ void touch_follow(struct presses *presses, const struct press *press, usec_t now
         touch->was_long_press = false;
         touch->down = at;
         touch->down_at = now;
-        touch->lights_button = aim.button && !aim.dropped;
+        touch->lights_button =
+            aim.button && !aim.dropped && !slips_onto_next_page(presses, aim, now);
         if (touch->lights_button)
             light(presses, aim, REST_HIGHLIGHT);
         context_wake(&presses->dispatcher->signs->context);
@@ -245,7 +275,7 @@ static void run_deferred(struct presses *presses)
         context_config(sign->context)->loaded_at != waiting.config_loaded_at ||
         press_meets_alert(presses, &waiting.button->binding))
         return;
-    light(presses, (struct aim){waiting.button, .slot = STEP_CURRENT}, TAP_HIGHLIGHT);
+    light(presses, (struct aim){waiting.at, waiting.button, .slot = STEP_CURRENT}, TAP_HIGHLIGHT);
     press_run(presses, &waiting.button->binding, true);
 }
 

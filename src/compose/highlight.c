@@ -12,6 +12,11 @@
 #define LINE_WIDTH 0.004
 #define CORNER_RADIUS 5
 
+/* A button that takes more than this share of the screen gets a spot, of this many shorter sides.
+ */
+#define LARGEST_LIT 0.6
+#define SPOT_SIDE 0.2
+
 #define DARK_LINE_ALPHA 0.7
 #define VEIL_ALPHA 0.4
 #define VEIL_GREY 0.5
@@ -115,9 +120,20 @@ static struct rect rect_on_panel(struct area area, const struct viewport *viewpo
     return (struct rect){left, top, MAX_OF(right - left, 1), MAX_OF(bottom - top, 1)};
 }
 
-void highlight_set(struct highlight *highlight, uint64_t step_id, struct area area,
-                   const struct viewport *viewport, usec_t length)
+/* A veil over the whole screen would be a flash, and cost a frame's memory and composing. */
+static struct area lit_part(struct area button, struct point finger, struct rect window)
 {
+    if (button.width * button.height <= LARGEST_LIT * window.width * window.height)
+        return button;
+    double side = SPOT_SIDE * MIN_OF(window.width, window.height);
+    return (struct area){finger.x * window.width - side / 2, finger.y * window.height - side / 2,
+                         side, side};
+}
+
+void highlight_set(struct highlight *highlight, uint64_t step_id, struct area area,
+                   struct point finger, const struct viewport *viewport, usec_t length)
+{
+    area = lit_part(area, finger, viewport->window);
     struct rect rect = rect_on_panel(area, viewport), old = highlight->layer.rect;
     if (rect.width != old.width || rect.height != old.height) {
         highlight_clear(highlight);

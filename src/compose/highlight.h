@@ -11,11 +11,12 @@ struct highlight {
 };
 
 /*
- * Lights an area of the viewport's window, which is upright. `length` counts from the first frame
+ * Lights an area of the viewport's window, which is upright; of one that takes most of the window,
+ * only a spot around `finger`, which is in fractions of it. `length` counts from the first frame
  * that has it, so that a busy screen shows it too. Without memory, nothing is lit.
  */
 void highlight_set(struct highlight *highlight, uint64_t step_id, struct area area,
-                   const struct viewport *viewport, usec_t length);
+                   struct point finger, const struct viewport *viewport, usec_t length);
 
 void highlight_clear(struct highlight *highlight);
 

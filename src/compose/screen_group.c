@@ -236,13 +236,13 @@ void screen_group_freeze(struct screen_group *group, struct blender *blender)
 }
 
 void screen_group_highlight(struct screen_group *group, enum step_slot slot,
-                            const struct picture_area *area, usec_t length)
+                            const struct picture_area *area, struct point finger, usec_t length)
 {
     for (struct screen *screen = group->screens; screen; screen = screen->next) {
         struct area place;
         if (area && screen_locate(screen, slot, area, &place))
-            highlight_set(&screen->highlight, screen->steps[slot].step_id, place, &screen->viewport,
-                          length);
+            highlight_set(&screen->highlight, screen->steps[slot].step_id, place, finger,
+                          &screen->viewport, length);
         else
             highlight_clear(&screen->highlight);
     }

@@ -196,6 +196,18 @@ def test_the_highlight_has_a_layer_above_as_many_overlays_as_there_can_be(start,
     until(lambda: any(tuple(pixels[27, 48]) == (204,) * 3 for _, pixels in sign.frames()), "grey")
 
 
+def test_a_button_over_the_whole_screen_lights_only_around_the_finger(start, slides):
+    sign = start(slides, "--rotate=90", ini=button("all", None, "0, 0, 100%, 100%"), record=True,
+                 mode="100x200@60")
+    sign.do("show", solid(slides.parent / "wide.png", RED, (200, 100)), "--hold=forever",
+            "--transition=cut", "--wait")
+    for at, box in ((0.25, 0.4), (40, 30, 60, 50)), ((1, 0), (190, 0, 200, 10)):
+        before = len(sign.frames())
+        sign.do("tap", *at)
+        (_, lit), _ = until(lambda: len(frames := sign.frames()[before:]) > 1 and frames)
+        assert box_of((numpy.rot90(lit) != RED).any(axis=2)) == box
+
+
 def test_the_highlight_leaves_with_its_page_and_is_never_frozen(kiosk):
     before = len(kiosk.frames())
     kiosk.do("tap", 0.55, 0.55)

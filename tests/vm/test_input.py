@@ -235,6 +235,42 @@ def test_a_kiosk_in_portrait_follows_a_finger(vm):
     assert sign.process.stop() == 0
 
 
+def test_a_double_tap_does_not_press_the_page_that_a_cut_has_brought(vm):
+    sign = start(vm, """
+        [button open]
+        scene = 0.png
+        area = 0, 0, 50%, 50%
+        command = next --transition cut
+        [button back]
+        scene = 1.png
+        area = 0, 0, 50%, 50%
+        command = prev --transition cut
+        [button leaf]
+        area = 50%, 0, 50%, 50%
+        command = next --transition cut""")
+    finger = Device(vm, "touch")
+    until(lambda: finger.node in open_devices(sign), "the touch screen")
+    ear = Ear(vm).await_devices()
+
+    def double_tap(x):
+        """The second tap's event, if it came in time and after the cut: the guest may be slow."""
+        sign.ask("goto 1 --transition cut --wait")
+        finger.draw((0.5, 0.9))
+        ear.next()
+        finger.draw((x, 0.25))
+        finger.draw((x, 0.25))
+        first, second = ear.next(), ear.next()
+        cut = until(lambda: [event["time_ms"] for event in ear.events("transition-end")
+                             if event["time_ms"] >= first["time_ms"]], "the cut")[0]
+        return cut < second["time_ms"] < first["time_ms"] + 390 and second
+
+    second = until(lambda: double_tap(0.25), "a quick double tap")
+    assert (second["button"], second["dropped"]) == ("back", True)
+    sign.await_picture(sign.slides[1])
+    second = until(lambda: double_tap(0.75), "a quick double tap")
+    assert (second["button"], second["dropped"]) == ("leaf", False)
+
+
 def test_the_console_gets_keys_only_while_it_is_not_ours(vm):
     as_service_with_terminal = ON_CONSOLE.replace("exec", "SYSTEMD_EXEC_PID=$$ exec")
     sign = start(vm, "key-right = next", prefix=as_service_with_terminal)

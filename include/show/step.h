@@ -90,6 +90,9 @@ struct look step_file_look(const struct step *step);
 /* Where the step is on its path, if it is a picture that pans and zooms. */
 struct pan_zoom_timing step_pan_zoom(const struct step *step, usec_t wall);
 
+/* Whether it is an alert, or has `overlays = no`. */
+bool step_hides_overlays(const struct step *step);
+
 /* Whether two steps show the same version of the same slide. */
 bool step_same_picture(const struct step *a, const struct step *b);
 

@@ -1,6 +1,7 @@
 /* How an overlay looks, and where it lies. Pointer-free and zeroed first. */
 #pragma once
 
+#include "spec/band.h"
 #include "spec/geometry.h"
 #include "spec/slide.h"
 
@@ -19,12 +20,6 @@ enum anchor {
     ANCHOR_BOTTOM_LEFT,
     ANCHOR_BOTTOM,
     ANCHOR_BOTTOM_RIGHT,
-};
-
-/* Pixels, or percent of the screen's height. */
-struct length {
-    float value;
-    bool is_percent;
 };
 
 struct overlay_style {

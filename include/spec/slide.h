@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "spec/band.h"
 #include "spec/menu.h"
 
 #define TEXT_LIMIT 4096       /* bytes, with the terminator */
@@ -48,6 +49,8 @@ struct slide_spec {
     float motion_amount;      /* 0.1 zooms by 10%; 0 stands for the default */
 
     bool hides_overlays;
+    struct bands bands;          /* only where it has words */
+    struct covered_rows covered; /* the loader's child works this out from `bands` */
 
     bool sound;        /* a video's is played */
     float attenuation; /* 1 less the volume, so that a zeroed spec has the full one */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/overlay.h"
 #include "parts.h"
 
 #define MARGIN_PERCENT_LIMIT 25
@@ -238,6 +239,7 @@ static bool display_add(struct build *build, const char *name)
     build_override(build, &binding, 1);
     check_wall(config, &binding);
     display->has_background = binding_given(&binding, "background");
+    overlays_find_bands(config, name, &display->bands);
     if (!display->playlist || build->source->demo || build->source->path_count)
         display->playlist = &config->playlists[0];
     if (!display->fallback)

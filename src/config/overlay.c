@@ -347,3 +347,21 @@ bool overlay_is_for(const struct overlay_config *overlay, const char *display)
             return true;
     return overlay->displays.count == 0;
 }
+
+void overlays_find_bands(const struct config *config, const char *display, struct bands *bands)
+{
+    static const enum band_edge edges[] = {BAND_TOP, BAND_NONE, BAND_BOTTOM};
+    struct band *band = bands->at;
+    for (size_t i = 0; i < config->overlay_count && band < bands->at + BAND_LIMIT; i++) {
+        const struct overlay_style *style = &config->overlays[i].style;
+        enum band_edge edge = edges[style->position / 3];
+        if (style->scroll <= 0 || !edge || !overlay_is_for(&config->overlays[i], display))
+            continue;
+        /* With their padding, since they become part of a cache key. */
+        band->edge = edge;
+        memcpy(&band->size, &style->size, sizeof(band->size));
+        memcpy(&band->margin, &style->margin, sizeof(band->margin));
+        memcpy(band->font, style->font, sizeof(band->font));
+        band++;
+    }
+}

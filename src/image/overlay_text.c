@@ -256,16 +256,43 @@ static void place_baseline(struct ticker_line *line)
         line->ink_top;
 }
 
+/* The height of a ticker's band. `font` is to be freed, and `size` is the size to set it in. */
+static int band_height(const struct overlay_style *style, struct size screen, struct size room,
+                       PangoFontDescription **font, double *size)
+{
+    int height = given_height(style, screen, room);
+    *font = font_of(style, screen, height, size);
+    if (!height)
+        height = (int)MIN_OF(lround(*size * LINE_HEIGHT), room.height);
+    *size = fmin(*size, fmax(height / 1.2, SMALLEST));
+    return height;
+}
+
+struct covered_rows bands_measure(const struct bands *bands, struct size screen)
+{
+    struct covered_rows rows = {0};
+    for (const struct band *band = bands->at; band < bands->at + BAND_LIMIT && band->edge; band++) {
+        struct overlay_style style = {.size = band->size};
+        memcpy(style.font, band->font, sizeof(style.font));
+        PangoFontDescription *font;
+        double size;
+        int reach =
+            length_pixels(band->margin, screen) + band_height(&style, screen, screen, &font, &size);
+        pango_font_description_free(font);
+        int *covered = band->edge == BAND_TOP ? &rows.top : &rows.bottom;
+        if (reach <= screen.height / 3)
+            *covered = MAX_OF(*covered, reach);
+    }
+    return rows;
+}
+
 bool ticker_line_init(struct ticker_line *line, const struct overlay_style *style, const char *text,
                       struct size screen, struct size room, struct error *error)
 {
     (void)error;
-    int height = given_height(style, screen, room);
+    PangoFontDescription *font;
     double size;
-    PangoFontDescription *font = font_of(style, screen, height, &size);
-    if (!height)
-        height = (int)MIN_OF(lround(size * LINE_HEIGHT), room.height);
-    size = fmin(size, fmax(height / 1.2, SMALLEST));
+    int height = band_height(style, screen, room, &font, &size);
 
     struct ticker_runs *runs = g_new(struct ticker_runs, 1);
     *runs = (struct ticker_runs){style, tidy(text), layout_create("", font),

@@ -33,6 +33,12 @@ bool overlay_draw_label(const struct overlay_style *style, const char *text, str
     return error_set(error, NO_TEXT);
 }
 
+struct covered_rows bands_measure(const struct bands *bands, struct size screen)
+{
+    (void)bands, (void)screen;
+    return (struct covered_rows){0};
+}
+
 bool ticker_line_init(struct ticker_line *line, const struct overlay_style *style, const char *text,
                       struct size screen, struct size room, struct error *error)
 {

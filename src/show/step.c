@@ -45,6 +45,10 @@ void step_apply_settings(struct step *step, const struct display_config *display
 
     slide_set_image(slide, path);
     COPY(slide->text, text);
+    bool has_words = slide->text[0] || slide->caption[0] || slide->caption_from.parts[0] ||
+                     step->role == ROLE_FALLBACK;
+    if (has_words && !step_hides_overlays(step))
+        memcpy(&slide->bands, &display->bands, sizeof(slide->bands));
     memset(step->name, 0, sizeof(step->name));
     COPY(step->name, scene ? scene->name : path ? path : "text");
 }
@@ -60,6 +64,12 @@ struct look step_file_look(const struct step *step)
     if (!deck || !deck->listing.settings_count)
         return (struct look){0};
     return deck_file_look(deck, deck_find(deck, &step->cursor));
+}
+
+bool step_hides_overlays(const struct step *step)
+{
+    return step->slide.hides_overlays ||
+           (step->role == ROLE_MESSAGE && step->origin && step->origin->alert);
 }
 
 bool step_same_picture(const struct step *a, const struct step *b)

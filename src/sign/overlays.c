@@ -136,12 +136,6 @@ static usec_t follow_calendar(struct sign_overlay *overlay, struct moment at)
     return at.now + edge - at.wall;
 }
 
-static bool step_hides_overlays(const struct step *step)
-{
-    return step->id && (step->slide.hides_overlays ||
-                        (step->role == ROLE_MESSAGE && step->origin && step->origin->alert));
-}
-
 /* Whether any part of an alert, or of a slide with `overlays = no`, is on the screen. */
 static bool show_hides_overlays(const struct sign *sign)
 {

@@ -269,6 +269,37 @@ def test_a_ticker_takes_new_words_at_the_end_of_a_pass(start, slides):
     assert all(tuple(pixels[34, 0]) == (0, 0, 0) for _, pixels in frames[old:new])
 
 
+def test_words_keep_clear_of_tickers(start, slides, tmp_path):
+    def rows(*words):
+        """The first and the last row that has words, which alone are so green."""
+        if words:
+            sign.do(*words, "--transition=cut", "--hold=forever", "--text-color=lime", "--wait")
+        found = numpy.flatnonzero((sign.screenshot()[..., 1] > 100).any(axis=1))
+        return found[0], found[-1]
+
+    for name in "a", "b":
+        solid(tmp_path / f"pairs/{name}.png", RED, (160, 110))
+    ini = (f"{PLAYLIST}[playlist pairs]\nslide = pairs\npair = yes\ncaption-from = name\n"
+           "caption-position = bottom-right\ntext-color = lime\nhold = forever\ntransition = cut\n"
+           "[scene menu]\ntitle = Lunch\n" + "item = Tea | 2\n" * 20 + "text = Footer\n")
+    # With no words they draw nothing, so a caption that strays under one is seen.
+    tickers = ("[overlay low]\ntext =\nscroll = 60\nsize = 15%\nmargin = 12\n"
+               "[overlay high]\ntext =\nscroll = 60\nfont = Sans 30\nposition = top\n")
+    sign = start("--rotate=90", "--cache-file=none", ini=ini, mode="240x160@60")
+    caption = "show", slides / "1.png", "--caption=Hello"
+    assert rows(*caption)[1] > 192
+    sign.ini.write_text(ini + tickers)
+    sign.do("reload")
+    for words in [caption, (*caption, "--motion=zoom-in"), ("show", "menu"),
+                  (*caption, "--caption-position=top-left")]:
+        top, bottom = rows(*words)
+        assert 44 <= top and bottom < 192, words
+    assert rows(*caption, "--overlays=no")[1] > 192
+    sign.do("play", "pairs", "--wait")
+    top, bottom = rows()
+    assert top < 120 < bottom < 192
+
+
 def test_a_long_ticker_needs_little_memory(start, slides, tmp_path):
     (tmp_path / "news.txt").write_text("".join(f"{n} " for n in range(12000)))
     sign = start(mode="96x600@60", ini=PLAYLIST + "[overlay news]\nsize = 100%\n"

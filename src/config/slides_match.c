@@ -187,6 +187,17 @@ bool slides_ini_note_file(struct slides_ini *ini, const char *name)
     return named || with_stem;
 }
 
+/* Whether a name is a section of lumad.ini, as [playlist main] is, and not of a deleted file. */
+static bool is_for_lumad_ini(const char *name)
+{
+    size_t length = strcspn(name, " ");
+    for (enum section_kind kind = 0; kind < SECTION_COMPANION; kind++)
+        if (strlen(section_word(kind)) == length &&
+            strncasecmp(name, section_word(kind), length) == 0)
+            return !strchr(name, '.');
+    return false;
+}
+
 void slides_ini_report_unmatched(struct slides_ini *ini, const struct names *unnamed)
 {
     int searches = 0;
@@ -202,6 +213,10 @@ void slides_ini_report_unmatched(struct slides_ini *ini, const struct names *unn
         if (meant)
             report_error(&ini->report, &origin, NULL, NO_SUCH_FILE "; did you mean '%.200s'?",
                          section->name, meant);
+        else if (section->count && is_for_lumad_ini(section->name))
+            report_error(&ini->report, &origin, NULL,
+                         NO_SUCH_FILE "; here a section is a file's name, or [*] for all files",
+                         section->name);
         else if (section->count)
             report_warning(&ini->report, &origin, NULL, NO_SUCH_FILE, section->name);
     }

@@ -183,7 +183,8 @@ static bool have_same_digits(const char *a, const char *b)
 const char *slides_name_meant(const char *typed, const struct names *files)
 {
     char typed_stem[NAME_MAX + 1], stem[NAME_MAX + 1];
-    copy_stem(typed_stem, typed);
+    /* [scene a.png] is how lumad.ini would have it. */
+    copy_stem(typed_stem, typed + (strncasecmp(typed, "scene ", 6) == 0 ? 6 : 0));
     int allowed = (int)MIN_OF(strlen(typed_stem) / 4, 2);
     for (size_t i = 0; i < files->count; i++) {
         copy_stem(stem, files->at[i]);

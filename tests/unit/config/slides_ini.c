@@ -119,6 +119,17 @@ static void a_file_that_is_spelled_exactly_has_the_section_to_itself(void **stat
     assert_non_null(strstr(ini->report.diagnostics[0].text, "s:7: [gone.png]"));
 }
 
+static void a_section_as_in_lumad_ini_is_a_mistake(void **state)
+{
+    (void)state;
+    static char *files[] = {"prices.png"};
+    parse("[playlist main]\nhold = 1\n[scene prices.png]\nhold = 2\n[scene 2.png]\nhold = 3\n");
+    slides_ini_report_unmatched(ini, &(struct names){files, COUNT_OF(files)});
+    assert_int_equal(ini->report.errors, 2);
+    assert_error("[*] for all files");
+    assert_non_null(strstr(ini->report.diagnostics[1].text, "did you mean 'prices.png'"));
+}
+
 static void any_name_and_value_can_be_spelled(void **state)
 {
     (void)state;
@@ -250,6 +261,7 @@ int main(void)
         cmocka_unit_test(the_later_section_wins_key_by_key),
         cmocka_unit_test(headers_match_as_people_type_them),
         cmocka_unit_test(a_file_that_is_spelled_exactly_has_the_section_to_itself),
+        cmocka_unit_test(a_section_as_in_lumad_ini_is_a_mistake),
         cmocka_unit_test(any_name_and_value_can_be_spelled),
         cmocka_unit_test(files_have_the_place_of_their_first_section),
         cmocka_unit_test(only_a_mistake_about_when_it_plays_withholds_a_file),

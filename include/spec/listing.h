@@ -59,7 +59,7 @@ struct slide_settings {
     struct turns turns;
     uint32_t look; /* offset into `texts`, for file_look_read() */
     bool has_hold;
-    bool withheld; /* by a mistake: it plays only while no other slide is in its hours */
+    bool withheld;      /* by a mistake: it plays only while no other slide is in its hours */
     uint8_t transition; /* the same for looks with the same `transition`; 0 without one */
 };
 

@@ -38,9 +38,7 @@ void command_post(struct http_request *request)
         json_t *words = json_array();
         for (size_t i = 0; i < command.word_count; i++)
             json_array_append_new(words, json_text(command.words[i]));
-        json_t *reply = daemon_relay(request, DAEMON_RESTRICTED, words);
-        if (reply)
-            http_reply_json(request, MHD_HTTP_OK, reply);
+        daemon_relay(request, words);
     } else {
         http_fail(request, MHD_HTTP_BAD_REQUEST, "%s", error.text);
     }

@@ -2,15 +2,19 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 
 #include "paths.h"
+#include "service.h"
+#include "subscription.h"
 #include "util/json.h"
 
 /* How long a healthy daemon may take to answer a question. */
 #define ANSWER_TIMEOUT (5 * SECOND)
 #define REPLY_LIMIT ((size_t)4 << 20)
+#define RELAY_PIECE_SIZE 4096
 
 bool daemon_explain_errno(struct error *error)
 {
@@ -23,37 +27,50 @@ bool daemon_explain_errno(struct error *error)
 
 bool daemon_connect(struct connection *connection, struct error *error)
 {
-    return connection_open(connection, paths.socket, SOCK_NONBLOCK) || daemon_explain_errno(error);
+    return (subscription_is_up() || service_may_connect(error)) &&
+           (connection_open(connection, paths.socket, SOCK_NONBLOCK) ||
+            daemon_explain_errno(error));
 }
 
 /* A reply may take long, as with --wait. Whether the daemon lives shows on another connection. */
 static bool is_alive(struct error *error);
 
-/* With a `waiter`, it waits for as long as that client does and the daemon lives. */
+/* Waits for more of a reply: with a `waiter`, for as long as that client does and the daemon lives.
+ */
+static bool receive(struct connection *connection, const struct http_request *waiter,
+                    struct error *error)
+{
+    usec_t deadline = clock_now() + ANSWER_TIMEOUT;
+    while (poll(&(struct pollfd){.fd = connection->fd, .events = POLLIN}, 1, 500) <= 0) {
+        if (clock_now() <= deadline)
+            continue;
+        if (!waiter || http_is_abandoned(waiter))
+            return error_set(error, DAEMON_SILENT);
+        if (!is_alive(error))
+            return false;
+        deadline = clock_now() + ANSWER_TIMEOUT;
+    }
+    return connection_receive(connection, error);
+}
+
+/* The socket is empty, and has room for any one request. */
+static bool send_words(struct connection *connection, const json_t *words, struct error *error)
+{
+    return connection_send(connection, words, -1) ||
+           error_set(error, "cannot send to lumad: %s", strerror(errno));
+}
+
 static json_t *ask_on(struct connection *connection, const json_t *words,
                       const struct http_request *waiter, struct error *error)
 {
-    /* The socket is empty, and has room for any one request. */
-    if (!connection_send(connection, words, -1)) {
-        error_set(error, "cannot send to lumad: %s", strerror(errno));
+    if (!send_words(connection, words, error))
         return NULL;
-    }
     const char *line;
     size_t length;
-    usec_t deadline = clock_now() + ANSWER_TIMEOUT;
-    while (!(line = connection_take_line(connection, &length))) {
-        bool ok = true;
-        if (poll(&(struct pollfd){.fd = connection->fd, .events = POLLIN}, 1, 500) > 0) {
-            ok = connection_receive(connection, error) &&
-                 (connection->end < REPLY_LIMIT || error_set(error, "the reply is over 4 MiB"));
-        } else if (clock_now() > deadline) {
-            ok = waiter && !http_is_abandoned(waiter) ? is_alive(error)
-                                                      : error_set(error, DAEMON_SILENT);
-            deadline = clock_now() + ANSWER_TIMEOUT;
-        }
-        if (!ok)
+    while (!(line = connection_take_line(connection, &length)))
+        if (!receive(connection, waiter, error) ||
+            !(connection->end < REPLY_LIMIT || error_set(error, "the reply is over 4 MiB")))
             return NULL;
-    }
     json_t *reply = json_loadb(line, length, 0, NULL);
     if (!reply)
         error_set(error, "what answers on %s is not lumad", paths.socket);
@@ -116,21 +133,84 @@ void daemon_report_absence(struct http_request *request, const struct error *err
         json_pack("{sbsosb}", "ok", false, "error", json_text(error->text), "daemon", false));
 }
 
-json_t *daemon_relay(struct http_request *request, enum daemon_trust trust, json_t *words)
+json_t *daemon_ask_for(struct http_request *request, enum daemon_trust trust, json_t *words)
 {
     struct error error;
     json_t *reply = ask(trust, words, request, &error);
-    if (!reply)
-        daemon_report_absence(request, &error);
-    return reply;
-}
-
-json_t *daemon_ask_for(struct http_request *request, enum daemon_trust trust, json_t *words)
-{
-    json_t *reply = daemon_relay(request, trust, words);
-    if (!reply || is_ok(reply))
+    if (is_ok(reply))
         return reply;
-    http_fail(request, MHD_HTTP_BAD_REQUEST, "%s", refusal_of(reply));
+    if (reply)
+        http_fail(request, MHD_HTTP_BAD_REQUEST, "%s", refusal_of(reply));
+    else
+        daemon_report_absence(request, &error);
     json_decref(reply);
     return NULL;
+}
+
+/* A reply on its way to the client. */
+struct relay {
+    struct connection connection;
+    bool ended; /* its newline has been passed on */
+};
+
+static ssize_t read_relay(void *data, uint64_t offset, char *buffer, size_t room)
+{
+    (void)offset;
+    struct relay *relay = data;
+    struct connection *connection = &relay->connection;
+    struct error error;
+    if (relay->ended)
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    while (connection->start == connection->end)
+        if (!receive(connection, NULL, &error))
+            return MHD_CONTENT_READER_END_WITH_ERROR;
+    size_t length = MIN_OF(room, connection->end - connection->start);
+    memcpy(buffer, connection->bytes + connection->start, length);
+    connection->searched = connection->start += length;
+    relay->ended = buffer[length - 1] == '\n';
+    return (ssize_t)length;
+}
+
+static void destroy_relay(void *data)
+{
+    struct relay *relay = data;
+    connection_close(&relay->connection);
+    free(relay);
+}
+
+/* Returns once the reply has begun to come. */
+static struct relay *start_relay(struct http_request *request, const json_t *words,
+                                 struct error *error)
+{
+    struct relay *relay = calloc(1, sizeof(*relay));
+    if (!(relay || error_set(error, "out of memory")) ||
+        !daemon_connect(&relay->connection, error)) {
+        free(relay);
+        return NULL;
+    }
+    struct connection *connection = &relay->connection;
+    if (restrict_connection(connection, error) && send_words(connection, words, error) &&
+        receive(connection, request, error))
+        return relay;
+    destroy_relay(relay);
+    return NULL;
+}
+
+void daemon_relay(struct http_request *request, json_t *words)
+{
+    struct error error;
+    struct relay *relay = start_relay(request, words, &error);
+    json_decref(words);
+    if (!relay) {
+        daemon_report_absence(request, &error);
+        return;
+    }
+    const struct connection *connection = &relay->connection;
+    size_t length = connection->end - connection->start;
+    bool whole = length && connection->bytes[connection->end - 1] == '\n';
+    struct MHD_Response *response = MHD_create_response_from_callback(
+        whole ? length : MHD_SIZE_UNKNOWN, RELAY_PIECE_SIZE, read_relay, relay, destroy_relay);
+    if (!response)
+        destroy_relay(relay);
+    http_reply(request, MHD_HTTP_OK, "application/json", response);
 }

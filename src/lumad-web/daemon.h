@@ -28,8 +28,11 @@ void daemon_report_absence(struct http_request *request, const struct error *err
 /* Connects without waiting for a daemon that is frozen. The socket does not block. */
 bool daemon_connect(struct connection *connection, struct error *error);
 
-/* As daemon_ask_for(), but it also returns a refusal. */
-json_t *daemon_relay(struct http_request *request, enum daemon_trust trust, json_t *words);
+/*
+ * Sends a client's words, restricted, and waits as daemon_ask_for() does. The daemon's reply
+ * becomes the request's. It is passed on piece by piece, so its length costs no memory.
+ */
+void daemon_relay(struct http_request *request, json_t *words);
 
 /* Puts the errno of a failed attempt to connect into plain words. Returns false. */
 bool daemon_explain_errno(struct error *error);

@@ -16,7 +16,7 @@ web_sources = files(
   'address.c', 'admin.c', 'certificate.c', 'command.c', 'credentials.c', 'daemon.c', 'events.c',
   'exchange.c', 'guard.c', 'http.c', 'login.c', 'main.c', 'metrics.c', 'names.c', 'page.c',
   'peers.c', 'private_file.c', 'routes.c', 'screenshot.c', 'secret.c', 'server.c',
-  'subscription.c', 'throttle.c', 'welcome.c',
+  'service.c', 'subscription.c', 'throttle.c', 'welcome.c',
 )
 web_sources += files(
   'settings/draft.c', 'settings/edits.c', 'settings/handlers.c',

@@ -6,6 +6,7 @@
 #include "daemon.h"
 #include "events.h"
 #include "paths.h"
+#include "service.h"
 #include "util/log.h"
 
 /* A daemon that is frozen keeps its socket open and sends nothing, so a quiet one is asked. */
@@ -13,10 +14,15 @@
 #define PING_TIMEOUT (5 * SECOND)
 
 static struct channel *channel;
-static bool subscribed;
+static atomic_bool subscribed;
 static usec_t next_ping;
 static struct log_once logged;
 static atomic_uint serial, event_count;
+
+bool subscription_is_up(void)
+{
+    return subscribed;
+}
 
 unsigned subscription_event_count(void)
 {
@@ -79,7 +85,9 @@ void subscription_update(sd_event *loop)
         .ready = on_ready, .reply = on_reply, .event = on_event, .closed = on_closed};
     struct error error;
     if (!channel) {
-        if (!(channel = channel_create(loop, paths.socket, &listener, NULL, &error))) {
+        if (!service_may_connect(&error)) {
+            on_closed(NULL, NULL, error.text);
+        } else if (!(channel = channel_create(loop, paths.socket, &listener, NULL, &error))) {
             daemon_explain_errno(&error);
             on_closed(NULL, NULL, error.text);
         }

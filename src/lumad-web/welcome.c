@@ -50,8 +50,11 @@ void welcome_start(const union address *bound, bool self_made_certificate)
     find_url(&url, &secure);
     log_info("listening on %s", address_authority(bound).text);
     printf("Address: %s\n", url.text);
-    if (credentials_need_setup())
+    if (credentials_need_setup()) {
         printf("Code: %.4s %.4s %.4s\n", code, code + 4, code + 8);
+        log_info("there is no password yet: a sign without slides shows a code to set it with; on "
+                 "any other, run lumad-web --set-password");
+    }
     fflush(stdout);
 }
 

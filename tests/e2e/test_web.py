@@ -1,15 +1,18 @@
 """lumad-web for scripts: commands, events, screenshots and metrics."""
 import base64
 import io
+import os
 import re
 import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy
 from PIL import Image
 
 from clips import CLIP_MODE, numbered_clip, read_number
-from signs import BLUE, GREEN, RED, color_of, solid
+from signs import BLUE, GREEN, RED, ROOT, color_of, solid
 from webs import Web
 
 
@@ -144,3 +147,33 @@ def test_it_outlives_a_daemon_that_is_absent_frozen_or_restarted(start, slides, 
         assert web.post("/api/command", "pause").json["ok"] and events.wait("paused")
         web.stop()
         waiting.close()
+
+
+def test_a_long_reply_is_passed_on_whole(start, tmp_path):
+    folder = tmp_path.joinpath(*["folder" * 40] * 12)
+    solid(folder / "0.png", RED)
+    for number in range(1, 1500):
+        os.link(folder / "0.png", folder / f"{number}.png")
+    sign = start(folder, "--hold", "forever")
+    with Web(sign, folder) as web:
+        reply = web.post("/api/command", "list")
+        assert len(reply.body) > 4 << 20 and reply.json == sign.do("list")
+        assert web.post("/api/command", "pause").headers["Content-Length"]
+
+
+def test_it_does_not_start_a_service_that_has_been_stopped(sign, slides, tmp_path):
+    states = tmp_path / "state"
+    states.write_text("inactive")
+    command = [sys.executable, ROOT / "tests/systemd_stand_in.py", sign.socket, states]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as bus:
+        env = {"DBUS_SYSTEM_BUS_ADDRESS": bus.stdout.readline().strip(), "INVOCATION_ID": "1"}
+        with Web(sign, slides, env=env) as web:
+            events = web.events(connected=False)
+            for state in "deactivating", "failed", "inactive":
+                states.with_suffix(".new").write_text(state)
+                states.with_suffix(".new").replace(states)
+                assert web.post("/api/command", "next").status == 503
+            assert metrics_of(web)["lumad_up"] == 0
+            states.write_text("activating")
+            events.wait("daemon", connected=True)
+            assert web.post("/api/command", "next").json["ok"]

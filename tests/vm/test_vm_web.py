@@ -57,6 +57,11 @@ def test_the_web_service(sign, deb):
     assert json.loads(curl("/api/session"))["signed_in"]
     assert "lumad_up 1" in sign.run(f"{CURL} -H 'Authorization: Bearer {token}' {SITE}/metrics")
 
+    sign.run("systemctl stop lumad")
+    assert "lumad_up 0" in curl("/metrics")
+    sign.run("systemctl start lumad")
+    until(lambda: "lumad_up 1" in curl("/metrics"), "the daemon")
+
     report = sign.run("systemd-analyze security lumad-web")
     assert float(re.search(r"Overall exposure level for \S+ ([\d.]+)", report)[1]) <= 2.5
     assert sign.run("systemd-analyze verify --man=no lumad-web.service") == ""

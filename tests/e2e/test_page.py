@@ -201,6 +201,18 @@ def test_a_drop_adds_files_and_a_full_disk_is_explained(desktop, web, sign, slid
     assert not list(slides.glob("*film*"))
 
 
+def test_a_deletion_that_cannot_be_undone_is_asked_for_first(phone, web, slides):
+    (slides / ".deleted").touch()
+    phone.open(web, "/slides")
+    phone.find("2.png").click()
+    phone.find("Delete").click()
+    phone.see("There is no undo")
+    assert (slides / "2.png").exists()
+    phone.find("Delete for good").click()
+    see_rows(phone, "1.png", "3.png")
+    assert not (slides / "2.png").exists()
+
+
 def test_reordering_switching_off_and_deleting_by_keyboard(desktop, web, sign):
     desktop.open(web, "/slides")
     desktop.find("Reorder").send_keys(Keys.ENTER)

@@ -6,7 +6,7 @@ const PATIENCE_MS = 45000;
 export class RequestError extends Error {
   /**
    * @param {number} code the HTTP status, or 0 if no answer came
-   * @param {{error?: string, daemon?: boolean, retry_after?: number}} reply
+   * @param {{error?: string, daemon?: boolean, retry_after?: number, undoable?: boolean}} reply
    */
   constructor(code, reply = {}) {
     super(reply.error ?? "");

@@ -1,7 +1,8 @@
 // Changes to slides and folders. Each is a small operation that the server applies to things as they are by then.
-import {encodePath, request} from "../../core/api.js";
+import {RequestError, encodePath, request} from "../../core/api.js";
 import {emit} from "../../core/bus.js";
 import {count} from "../../core/words.js";
+import {askFirst} from "../../parts/dialog.js";
 import {offerUndo, toast} from "../../parts/toast.js";
 
 /**
@@ -53,12 +54,22 @@ export function switchSlides(slides, enabled) {
 }
 
 /**
- * Deletes files or a folder, and offers to bring them back.
+ * For files on a full drive, or on one that has no bin.
+ * @param {Folder[]} slides
+ */
+function askToDeleteForGood(slides) {
+  askFirst(`Delete ${nameOf(slides)} for good?`, "There is no undo on this drive just now.", "Delete for good", () =>
+    deleteWithUndo(slides, ({url}) => `api/slides/${url}`),
+  );
+}
+
+/**
+ * Deletes files or a folder, and offers to bring them back. Where that is not possible, it asks first.
  * @param {Folder[]} items
  * @param {(item: Folder) => string} urlOf
  * @param {(path: string) => Promise<unknown>} [restored] called with each path that has come back
  */
-export async function deleteWithUndo(items, urlOf = ({url}) => `api/slides/${url}`, restored) {
+export async function deleteWithUndo(items, urlOf = ({url}) => `api/slides/${url}?undoable=1`, restored) {
   /** @type {(string | null)[]} */
   const ids = [];
   const undo = async () => {
@@ -71,6 +82,9 @@ export async function deleteWithUndo(items, urlOf = ({url}) => `api/slides/${url
   };
   try {
     for (const item of items) ids.push((await request("DELETE", urlOf(item))).undo);
+  } catch (error) {
+    if (!(error instanceof RequestError && error.reply.undoable === false)) throw error;
+    askToDeleteForGood(items.slice(ids.length));
   } finally {
     emit("files");
     const text = `${nameOf(items.slice(0, ids.length))} deleted.`;

@@ -49,11 +49,12 @@ struct slide_spec {
     float motion_amount;      /* 0.1 zooms by 10%; 0 stands for the default */
 
     bool hides_overlays;
-    struct bands bands;          /* only where it has words */
-    struct covered_rows covered; /* the loader's child works this out from `bands` */
 
     bool sound;        /* a video's is played */
     float attenuation; /* 1 less the volume, so that a zeroed spec has the full one */
+
+    struct bands bands;          /* only where it has words */
+    struct covered_rows covered; /* the loader's child works this out from `bands` */
 
     char font[128];      /* a pango description; without a size, text is sized to fit */
     bool has_text_color; /* else black or white, whichever reads on what is behind it */

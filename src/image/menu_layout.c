@@ -87,7 +87,7 @@ static PangoLayout *create_layout(const char *words, const char *description, bo
 /* Makes each row's layouts, and finds how wide they and the columns of prices are. */
 static void create_cells(struct menu_layout *menu, const char *font)
 {
-    double widest[MENU_PRICE_LIMIT] = {0}, widths[COUNT_OF(menu->cells)][MENU_PRICE_LIMIT];
+    double widest[MENU_PRICE_LIMIT] = {0}, widths[COUNT_OF(menu->cells)][MENU_PRICE_LIMIT] = {0};
     int direction = 0;
     for (size_t i = 0; i < menu->rows.count; i++) {
         const struct menu_row *row = &menu->rows.at[i];

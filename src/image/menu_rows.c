@@ -9,8 +9,8 @@
 #define PRICE_CHARACTERS 9
 
 struct line {
+    char *text; /* add_item() cuts it into its parts */
     enum menu_key key;
-    char *text;    /* add_item() cuts it into its parts */
     bool is_empty; /* as it was typed */
 };
 
@@ -107,7 +107,7 @@ void menu_rows_read(struct menu_rows *rows, const struct slide_spec *spec)
     char *rest = memcpy(rows->text, spec->text, sizeof(rows->text));
     for (; rest && count < MENU_LINE_LIMIT; count++) {
         char *text = text_trim(strsep(&rest, "\n"));
-        lines[count] = (struct line){spec->menu.keys[count], text, !*text};
+        lines[count] = (struct line){text, spec->menu.keys[count], !*text};
     }
     size_t heading = find_heading(lines, count), footer = find_footer(lines, count), at = 0;
 

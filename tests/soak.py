@@ -24,6 +24,7 @@ INI = """
 [daemon]
 state-file = state
 play-log = played
+cache-file = dates
 threads = 2
 [display]
 background = #406080
@@ -36,11 +37,31 @@ transition = fade, iris-open, mask.png, shut, cut, hearts
 [transition shut]
 base = curtain
 color = #408080
+[overlay logo]
+image = logo.png
+size = 25%%
+[overlay clock]
+clock = %%S
+size = 30%%
+background = #406080
+[overlay news]
+text-file = news.txt
+scroll = 200
+size = 25%%
+background = #608040
+[button all]
+area = 0, 0, 50%%, 50%%
+command = next
 """
+SLIDES_INI = ["", "[1.png]\nevery = 2\n[3.png]\nenabled = no\n",
+              "[*]\norder = listed\n[2.png]\nfit = blur\n",
+              "[4.png]\ncaption-from = name\noverlays = no\n", "[0.png]\nhlod = 1\n"]
 COMMANDS = ["next", "prev", "goto 1", "next --now --transition diamonds --duration 20ms", "status",
             "list", "screenshot", "text Hello --hold 0", "show slides/0.png --hold 0 --wait",
             "show junk --transition shut", "next --after 5ms", "cues", "bogus", "subscribe",
-            "show clip.mp4 --caption Moving"]
+            "show clip.mp4 --caption Moving", "tap 0.2 0.2", "overlay news off",
+            "overlay news auto", "overlay news text Hello", "overlay news text", "brightness 60%",
+            "brightness auto", "settings [display]"]
 
 
 class Soak:
@@ -51,6 +72,7 @@ class Soak:
         self.clients = []
         for number in range(3):
             self.write_slide(number)
+        self.change_overlays()
         Image.radial_gradient("L").save(self.folder / "mask.png")
         shades = (numpy.full((30, 40, 3), 100 + 20 * n, numpy.uint8) for n in range(6))
         self.clip = encode(self.folder / "clip.mp4", shades, fps=100)
@@ -84,6 +106,13 @@ class Soak:
         else:
             path.unlink(missing_ok=True)
 
+    def change_overlays(self):
+        solid(self.folder / "logo.png", (200, 200, self.dice.randrange(256)), (8, 8))
+        (self.folder / "news.txt").write_text("News " * self.dice.randrange(9))
+
+    def change_slides_ini(self):
+        (self.folder / "slides/slides.ini").write_text(self.dice.choice(SLIDES_INI))
+
     def change_video(self):
         """Mostly there is none, since a video takes as long as dozens of pictures."""
         path = self.folder / "slides/video.mp4"
@@ -92,7 +121,7 @@ class Soak:
             os.link(self.clip, path)
 
     def reload(self):
-        order = self.dice.choice(["name", "shuffle", "newest", "a typo"])
+        order = self.dice.choice(["name", "shuffle", "newest", "taken", "a typo"])
         self.sign.ini.write_text(INI % order)
         assert self.sign.ask("reload")["ok"] == (order != "a typo")
         (self.folder / "played").unlink(missing_ok=True)
@@ -132,10 +161,10 @@ class Soak:
 
     def play_until(self, transitions):
         deeds = [self.change_files, self.reload, self.kill_child, self.visit, self.blink,
-                 self.change_video, self.kill_decoder]
+                 self.change_video, self.kill_decoder, self.change_overlays, self.change_slides_ini]
         count, moved = 0, time.monotonic()
         while count < transitions:
-            self.dice.choices(deeds, [4, 1, 1, 12, 1, 2, 3])[0]()
+            self.dice.choices(deeds, [4, 0.5, 1, 12, 1, 2, 3, 0.3, 0.5])[0]()
             time.sleep(0.02)  # paces the disturbances
             before, count = count, self.sign.do("stats")["transitions"]
             moved = time.monotonic() if count > before else moved
@@ -147,7 +176,8 @@ class Soak:
             self.clients.pop().close()
         self.sign.do("pause")
         (self.folder / "slides/video.mp4").unlink(missing_ok=True)
-        self.sign.ini.write_text(INI % "name")
+        (self.folder / "slides/slides.ini").unlink(missing_ok=True)
+        self.sign.ini.write_text(INI.partition("[overlay")[0] % "name")
         self.sign.do("reload")
         self.sign.wait_status(lambda status: not status["queued"])
         for name in ["diamonds", "iris-open", "hearts", "shut", f"{self.folder}/mask.png"]:
@@ -157,6 +187,8 @@ class Soak:
         status = dict(line.split(":") for line in (proc / "status").read_text().splitlines())
         figures = (sum(int(status[key].split()[0]) for key in ("RssAnon", "RssShmem")),
                    len(os.listdir(proc / "fd")), len((proc / "maps").read_text().splitlines()))
+        self.sign.ini.write_text(INI % "name")
+        self.sign.do("reload")
         self.sign.do("resume")
         return figures
 

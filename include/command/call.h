@@ -61,7 +61,8 @@ struct call {
 
     size_t unfinished;             /* in CALL_PLAYING: signs that have still to end the change */
     struct screenshot *screenshot; /* in CALL_ENCODING */
-    bool shows_notice;             /* that screenshot may */
+    sd_event_source *retry;        /* before that, while memory for it is being prepared */
+    bool shows_notice;             /* the screenshot may */
 };
 
 /* Adds an empty call to the dispatcher. `client` may be NULL. Without memory it says so to that. */

@@ -37,6 +37,9 @@ void screen_set_overlays(struct screen *screen, const struct overlay_source *ove
 bool screen_locate(const struct screen *screen, enum step_slot slot,
                    const struct picture_area *area, struct area *on_screen);
 
+/* As asset_prepare_preview(), if a preview of the last frame needs that. */
+bool screen_prepare_preview(const struct screen *screen);
+
 /* As screenshot_start(), of the last frame that was drawn. There must be one. */
 struct screenshot *screen_screenshot(const struct screen *screen, struct blender *blender,
                                      int preview, screenshot_done *done, void *data);

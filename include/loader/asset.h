@@ -52,6 +52,9 @@ struct asset *asset_snapshot(struct loader *loader, struct blender *blender,
 struct asset *asset_snapshot_for_preview(struct loader *loader, struct blender *blender,
                                          const struct layers *layers, struct size size);
 
+/* Gets that memory ready, a slice at a time. Call it in each turn of the loop until it is true. */
+bool asset_prepare_preview(struct loader *loader, struct size size);
+
 /* For an asset that a screen waits for: it loads first, and is evicted last. Accepts NULL. */
 void asset_prioritize(struct asset *asset);
 

@@ -43,6 +43,7 @@ void call_destroy(struct call *call)
     *link = call->next;
     attachment_unref(call->attachment);
     screenshot_destroy(call->screenshot);
+    sd_event_source_disable_unref(call->retry);
     call_drop_trials(call);
     change_unref(call->operands.change);
     request_finish(&call->request);

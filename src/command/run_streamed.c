@@ -2,6 +2,7 @@
 #include "command/call.h"
 #include "command/handlers.h"
 #include "streamed_reply.h"
+#include "util/timer.h"
 #include "util/value.h"
 
 /* Claims a turn to stream. Without one the call is destroyed, and the server repeats it later. */
@@ -43,6 +44,29 @@ static void on_screenshot(void *data, const char *base64, size_t length, const c
     call_destroy(call);
 }
 
+/* The screens may be others by now, so the command starts anew. */
+static int on_retry(sd_event_source *timer, uint64_t time, void *data)
+{
+    (void)timer, (void)time;
+    struct call *call = data;
+    struct targets targets = call_targets(call, &call->error);
+    if (targets.count)
+        run_screenshot(call, targets);
+    else
+        call_fail(call);
+    return 0;
+}
+
+/* Has the command run again in a later turn of the loop. False without memory. */
+static bool retry_later(struct call *call, sd_event *loop)
+{
+    if (!call->retry)
+        call->retry = timer_add(loop, SD_EVENT_PRIORITY_NORMAL, on_retry, call);
+    if (call->retry)
+        timer_set(call->retry, MSEC);
+    return call->retry;
+}
+
 /* `screenshot`. */
 void run_screenshot(struct call *call, struct targets targets)
 {
@@ -59,9 +83,11 @@ void run_screenshot(struct call *call, struct targets targets)
         call_end(call, "lumad has no picture on the screen; `status` says why");
         return;
     }
-    if (!take_turn(call))
+    if (call->state != CALL_ENCODING && !take_turn(call))
         return;
     call->state = CALL_ENCODING;
+    if (preview && !screen_prepare_preview(screen) && retry_later(call, sign->context->loop))
+        return;
     call->shows_notice = player_may_show_notice(sign->player);
     call->screenshot =
         screen_screenshot(screen, sign->context->blender, preview, on_screenshot, call);

@@ -279,11 +279,22 @@ void screen_freeze(struct screen *screen, struct blender *blender)
                repaint_has_drawn(&screen->repaint) ? snapshot_of(screen, blender, &base) : NULL);
 }
 
+/* The loader's child can draw a blend of assets by itself, which costs the screen no frame. */
+static bool child_can_draw(const struct screen *screen)
+{
+    return screen->layers.overlay_count == 0 && !composition_can_change(&screen->drawn);
+}
+
+bool screen_prepare_preview(const struct screen *screen)
+{
+    return child_can_draw(screen) ||
+           asset_prepare_preview(screen->sources->loader, screen->last_output.size);
+}
+
 struct screenshot *screen_screenshot(const struct screen *screen, struct blender *blender,
                                      int preview, screenshot_done *done, void *data)
 {
-    /* The loader's child can draw a blend of assets by itself, which costs the screen no frame. */
-    if (screen->layers.overlay_count == 0 && !composition_can_change(&screen->drawn))
+    if (child_can_draw(screen))
         return screenshot_start(screen->sources->loader, &screen->layers.base, &screen->viewport,
                                 preview, done, data);
 

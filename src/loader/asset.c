@@ -13,7 +13,9 @@
 #define CACHE_BYTES 13000000
 #define CACHE_MASKS 32
 /* How long the memory of a snapshot for a live view is kept for the next. */
-#define SPARE_LIFE (15 * SECOND)
+/* Longer than the minute for which lumad-web holds back after a picture that has cost a frame. */
+#define SPARE_LIFE (90 * SECOND)
+#define SPARE_SLICE ((size_t)512 << 10) /* filled in one turn of the loop */
 
 enum asset_kind { KIND_SLIDE, KIND_MASK, KIND_SNAPSHOT };
 
@@ -345,20 +347,38 @@ static int on_spare_timer(sd_event_source *source, uint64_t time, void *data)
     return 0;
 }
 
-struct asset *asset_snapshot_for_preview(struct loader *loader, struct blender *blender,
-                                         const struct layers *layers, struct size size)
+bool asset_prepare_preview(struct loader *loader, struct size size)
 {
+    size_t bytes = frame_bytes(size);
     if (!loader->spare_timer)
         loader->spare_timer =
             timer_add(loader->loop, SD_EVENT_PRIORITY_IDLE, on_spare_timer, loader);
-    /* The child of a screenshot that is under way may still be reading the spare. */
-    if (!loader->spare_timer || loader->screenshots)
-        return asset_snapshot(loader, blender, layers, size);
-    if (!loader->spare || loader->spare->size != frame_bytes(size)) {
+    bool fits = loader->spare && loader->spare->size == bytes;
+    /* Screens of two sizes must not keep taking a half-filled spare from each other. */
+    if (!loader->spare_timer ||
+        (loader->spare && !fits && loader->spare_filled < loader->spare->size))
+        return true;
+    if (!fits) {
         block_unref(loader->spare);
-        loader->spare = block_create(frame_bytes(size));
+        loader->spare = block_create_sparse(bytes);
+        loader->spare_filled = 0;
     }
     timer_set(loader->spare_timer, SPARE_LIFE);
+    size_t from = loader->spare_filled, to = MIN_OF(from + SPARE_SLICE, bytes);
+    if (!loader->spare || from == to || !block_fill(loader->spare, from, to))
+        return true;
+    loader->spare_filled = to;
+    return false;
+}
+
+struct asset *asset_snapshot_for_preview(struct loader *loader, struct blender *blender,
+                                         const struct layers *layers, struct size size)
+{
+    size_t bytes = frame_bytes(size);
+    /* The child of a screenshot that is under way may still be reading the spare. */
+    if (!loader->spare || loader->spare->size != bytes || loader->spare_filled != bytes ||
+        loader->screenshots)
+        return asset_snapshot(loader, blender, layers, size);
     return draw_snapshot(loader, blender, layers, size, block_ref(loader->spare));
 }
 

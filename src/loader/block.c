@@ -27,20 +27,41 @@ struct block *block_map(int fd, size_t size)
     return map(fd, size, PROT_READ, MAP_PRIVATE);
 }
 
-struct block *block_create(size_t size)
+static struct block *create(size_t size, bool sparse)
 {
     int fd = memfd_create("lumad-snapshot", MFD_CLOEXEC | MFD_ALLOW_SEALING);
     if (fd < 0)
         return NULL;
-    if (fallocate(fd, 0, 0, PAYLOAD_OFFSET + size) < 0) {
+    off_t length = (off_t)(PAYLOAD_OFFSET + size);
+    if ((sparse ? ftruncate(fd, length) : fallocate(fd, 0, 0, length)) < 0) {
         close(fd);
         return NULL;
     }
-    struct block *block = map(fd, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE);
+    struct block *block =
+        map(fd, size, PROT_READ | PROT_WRITE, MAP_SHARED | (sparse ? 0 : MAP_POPULATE));
     /* A screenshot's child gets this descriptor, and must not change what is on the screen. */
     if (block)
         fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_FUTURE_WRITE);
     return block;
+}
+
+struct block *block_create(size_t size)
+{
+    return create(size, false);
+}
+
+struct block *block_create_sparse(size_t size)
+{
+    return create(size, true);
+}
+
+bool block_fill(const struct block *block, size_t from, size_t to)
+{
+    if (fallocate(block->fd, 0, (off_t)(PAYLOAD_OFFSET + from), (off_t)(to - from)) < 0)
+        return false;
+    for (size_t at = from; at < to; at += 4096)
+        (void)((const volatile uint8_t *)block->payload)[at];
+    return true;
 }
 
 struct block *block_ref(struct block *block)

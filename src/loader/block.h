@@ -16,6 +16,12 @@ struct block *block_map(int fd, size_t size);
 /* A new writable block with every page present, or NULL. */
 struct block *block_create(size_t size);
 
+/* The same with no page yet. All of it has to go through block_fill() before it is used. */
+struct block *block_create_sparse(size_t size);
+
+/* Gives a part of the payload its pages. False without memory. */
+bool block_fill(const struct block *block, size_t from, size_t to);
+
 /* Takes a reference. Accepts NULL. */
 struct block *block_ref(struct block *block);
 

@@ -25,6 +25,7 @@ struct loader {
     void *settled_data;
     int screenshots;
     struct block *spare; /* of asset_snapshot_for_preview(), or NULL */
+    size_t spare_filled; /* how many of its bytes have pages */
     sd_event_source *spare_timer;
     TAILQ_HEAD(, inspector) inspectors;
     struct saved_facts saved;

@@ -86,6 +86,10 @@ def test_each_preview_of_a_video_has_its_own_frame(start, tmp_path):
         numbered_clip(tmp_path / f"clips/{tag}.mp4", tag=tag)
     sign = start(tmp_path / "clips", "--transition", "cut", mode=CLIP_MODE)
     sign.do("pause")
+    # This one hangs up while that memory is being prepared.
+    impatient = sign.connect()
+    impatient.send("screenshot", "--preview", 640)
+    impatient.close()
     for tag in 2, 1, 2:
         sign.do("goto", tag, "--wait")
         clients = [sign.connect() for _ in range(2)]

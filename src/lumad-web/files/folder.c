@@ -47,34 +47,39 @@ static bool classify(int folder, const struct dirent *found, struct folder_entry
     return entry->is_folder || !name_is_sidecar(name);
 }
 
-static int add_entry(struct folder *folder, FILE *names, const struct dirent *found)
+/* `*used` counts the bytes of the names. */
+static int add_entry(struct folder *folder, size_t *used, const struct dirent *found)
 {
     const char *name = found->d_name;
     atomic_file_remove_if_stale(folder->fd, name);
     if (slides_ini_name(name) == SLIDES_INI_YES && slides_ini_name_wins(name, folder->ini_name))
         snprintf(folder->ini_name, sizeof(folder->ini_name), "%.15s", name);
-    struct folder_entry entry = {.name = (uint32_t)ftell(names)};
+    struct folder_entry entry = {.name = (uint32_t)*used};
     if (!classify(folder->fd, found, &entry))
         return 0;
-    if (folder->count == FOLDER_ENTRY_LIMIT || entry.name > FOLDER_NAME_BYTE_LIMIT)
+    size_t size = strlen(name) + 1;
+    if (folder->count == FOLDER_ENTRY_LIMIT || *used + size > FOLDER_NAME_BYTE_LIMIT)
         return E2BIG;
     struct folder_entry *entries = array_extend(folder->entries, folder->count, sizeof(entry));
     if (!entries)
         return ENOMEM;
     folder->entries = entries;
     entries[folder->count++] = entry;
-    return fwrite(name, strlen(name) + 1, 1, names) == 1 ? 0 : ENOMEM;
+    memcpy(folder->names + *used, name, size);
+    *used += size;
+    return 0;
 }
 
-static int read_entries(struct folder *folder, FILE *names)
+static int read_entries(struct folder *folder)
 {
+    size_t used = 0;
     int fd = fcntl(folder->fd, F_DUPFD_CLOEXEC, 0);
     DIR *stream = fd >= 0 ? fdopendir(fd) : NULL;
     int cause = stream ? 0 : errno;
     while (stream && !cause) {
         errno = 0;
         const struct dirent *found = readdir(stream);
-        cause = found ? add_entry(folder, names, found) : errno;
+        cause = found ? add_entry(folder, &used, found) : errno;
         if (!found)
             break;
     }
@@ -97,13 +102,10 @@ int folder_read(struct folder *folder, const char *path)
     if (folder->fd < 0)
         return errno;
     snprintf(folder->path, sizeof(folder->path), "%s", path);
-    size_t size;
-    FILE *names = open_memstream(&folder->names, &size);
-    if (!names)
+    /* Only the pages that get names take memory. A buffer that grows would be copied. */
+    if (!(folder->names = malloc(FOLDER_NAME_BYTE_LIMIT)))
         return ENOMEM;
-    int cause = read_entries(folder, names);
-    if (fclose(names) != 0 && !cause)
-        cause = ENOMEM;
+    int cause = read_entries(folder);
     if (!cause && folder->count > 1)
         qsort_r(folder->entries, folder->count, sizeof(*folder->entries), compare_entries,
                 folder->names);

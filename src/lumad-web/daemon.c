@@ -147,6 +147,51 @@ json_t *daemon_ask_for(struct http_request *request, enum daemon_trust trust, js
     return NULL;
 }
 
+/* The next string of the array in a reply to `list`; NULL at its end. */
+static json_t *next_listed(struct connection *connection)
+{
+    struct error error;
+    do {
+        const char *from = connection->bytes + connection->start;
+        size_t length = connection->end - connection->start;
+        json_error_t parsed;
+        if (length && *from == ']')
+            return NULL;
+        /* A bracket or a comma comes first. */
+        json_t *path = length ? json_loadb(from + 1, length - 1,
+                                           JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &parsed)
+                              : NULL;
+        if (path) {
+            connection->searched = connection->start += 1 + (size_t)parsed.position;
+            return path;
+        }
+        if (length && from[length - 1] == '\n')
+            return NULL;
+    } while (receive(connection, NULL, &error));
+    return NULL;
+}
+
+void daemon_list(void (*visit)(void *data, const char *path), void *data)
+{
+    static const char head[] = "{\"ok\":true,\"slides\":";
+    struct connection connection;
+    struct error error;
+    if (!daemon_connect(&connection, &error))
+        return;
+    json_t *words = json_pack("[s]", "list");
+    bool ok = send_words(&connection, words, &error);
+    json_decref(words);
+    while (ok && connection.end < strlen(head))
+        ok = receive(&connection, NULL, &error);
+    if (ok && memcmp(connection.bytes, head, strlen(head)) == 0) {
+        connection.searched = connection.start = strlen(head);
+        for (json_t *path; (path = next_listed(&connection)); json_decref(path))
+            if (json_is_string(path))
+                visit(data, json_string_value(path));
+    }
+    connection_close(&connection);
+}
+
 /* A reply on its way to the client. */
 struct relay {
     struct connection connection;

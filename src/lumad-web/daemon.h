@@ -22,6 +22,9 @@ json_t *daemon_ask(enum daemon_trust trust, json_t *words, struct error *error);
  */
 json_t *daemon_ask_for(struct http_request *request, enum daemon_trust trust, json_t *words);
 
+/* Visits the slides of the playlist as they come from the daemon, which may be none or too few. */
+void daemon_list(void (*visit)(void *data, const char *path), void *data);
+
 /* Replies 503, for an error from daemon_ask(). */
 void daemon_report_absence(struct http_request *request, const struct error *error);
 

@@ -189,8 +189,13 @@ def test_photos_are_listed_by_the_dates_that_the_daemon_has_read(shop):
         exif = Image.Exif()
         exif[0x8769] = {0x9003: f"{year}:01:01 12:00:00"}
         Image.new("RGB", (8, 8)).save(shop.slides / "trips" / name, exif=exif)
+    # These come first, and make the daemon's list too long to be read in one piece.
+    for number in range(200):
+        os.link(shop.slides / "trips/b.jpg", shop.slides / f'trips/a{number} "]{"é" * 100}.jpg')
     shop.sign.do("play", "trips")
-    until(lambda: shop.names("trips") == ["b.jpg", "c.jpg", "a.jpg"], "the order of the dates")
+    until(
+        lambda: [slide["name"] for slide in shop.page("trips", "&offset=200")["slides"]] ==
+        ["b.jpg", "c.jpg", "a.jpg"], "the order of the dates")
     shop.sign.do("play")
 
 

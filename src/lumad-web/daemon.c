@@ -228,8 +228,11 @@ static struct relay *start_relay(struct http_request *request, const json_t *wor
                                  struct error *error)
 {
     struct relay *relay = calloc(1, sizeof(*relay));
-    if (!(relay || error_set(error, "out of memory")) ||
-        !daemon_connect(&relay->connection, error)) {
+    if (!relay) {
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    if (!daemon_connect(&relay->connection, error)) {
         free(relay);
         return NULL;
     }

@@ -8,6 +8,7 @@
 
 #define BINDING_LIMIT 4
 #define HELP_COLUMN 30
+#define HELP_WIDTH 80
 
 const struct key *table_find(const struct key_table *table, const char *name)
 {
@@ -25,6 +26,20 @@ enum option_kind table_option(const struct key_table *table, const char *name)
     return key->type->flag ? OPTION_FLAG : OPTION_VALUE;
 }
 
+/* Prints " a|b|c" from `column`, on more lines if it must. Returns the column where it ends. */
+static int print_words(const char *const *words, int column, FILE *file)
+{
+    int start = column;
+    for (int i = 0; words[i]; i++) {
+        if (column + 1 + (int)strlen(words[i]) > HELP_WIDTH) {
+            fprintf(file, "\n%*s", start, "");
+            column = start;
+        }
+        column += fprintf(file, "%c%s", i ? '|' : ' ', words[i]);
+    }
+    return column;
+}
+
 void table_print_option(const struct key *key, FILE *file)
 {
     if (key->type->file_only)
@@ -35,8 +50,7 @@ void table_print_option(const struct key *key, FILE *file)
     else if (key->type->placeholder)
         width += fprintf(file, " %s", key->type->placeholder);
     else
-        for (int i = 0; key->words[i]; i++)
-            width += fprintf(file, "%c%s", i ? '|' : ' ', key->words[i]);
+        width = print_words(key->words, width, file);
     if (width > HELP_COLUMN - 2) {
         fputc('\n', file);
         width = 0;

@@ -10,12 +10,12 @@ lumad - signage daemon with luma transitions
 
 # DESCRIPTION
 
-lumad plays pictures on a screen that it drives itself, through DRM/KMS or
-fbdev. It plays the files and folders that are given, or else what its ini file
+lumad plays pictures, videos and PDFs on a screen that it drives itself, through
+DRM/KMS or fbdev. It plays the files and folders that are given, or else what its ini file
 says. *lumactl*(1) controls it.
 
 It normally runs as _lumad.service_, on the seventh virtual terminal, and shows
-the pictures in _/srv/lumad_.
+the files in _/srv/lumad_.
 
 # OPTIONS
 
@@ -74,6 +74,10 @@ STATE_DIRECTORY
 _@config@_
 	The ini file, where neither *-c* nor a _PATH_ is given.
 
+_lumad-web.ini_, beside the ini file
+	The settings that were made on the page of *lumad-web*(8). The ini file
+	wins over them.
+
 _/run/lumad/lumad.sock_
 	The service's control socket, open to group lumad.
 
@@ -86,6 +90,7 @@ _/var/lib/lumad/state_
 
 # SEE ALSO
 
-*lumactl*(1), *lumafx*(1), *lumad.ini*(5), *lumad-protocol*(7)
+*lumactl*(1), *lumafx*(1), *lumad.ini*(5), *lumad-protocol*(7),
+*lumad-web*(8), *lumad-mqtt*(8)
 
-The manual is in _@docdir@_; start with _install.md_.
+The manual is in _@docdir@_; start with _install.md_ and _recipes.md_.

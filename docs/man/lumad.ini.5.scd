@@ -52,8 +52,8 @@ and _@docdir@/configuration.md_ explains them.
 \[input]
 	*idle*, *long-press-time*, *grab*, *seat*, *display*. Any other key names a
 	press, such as key-right, button-left, tap, swipe-left or long-press, and binds
-	it to a command of *lumactl*(1). The command of on-idle runs once, when *idle*
-	has passed since the last press.
+	it to a command of *lumactl*(1). The command that is bound to on-idle runs once,
+	when *idle* has passed since the last press.
 
 \[button _NAME_]
 	Takes taps on the slides that *scene* names, or on all. Its *area* is left,
@@ -64,6 +64,12 @@ and _@docdir@/configuration.md_ explains them.
 A folder of slides may hold _slides.ini_, whose sections are file names or
 globs. They take the look keys, the calendar keys, *enabled* and *every*, and
 the section for all files takes *order* = listed. See _@docdir@/slides-ini.md_.
+
+# LUMAD-WEB.INI
+
+lumad also reads _lumad-web.ini_ in the same folder, where *lumad-web*(8) keeps
+the settings that were made on its page. A key that lumad.ini sets wins, and the
+page cannot change it.
 
 # LOOK KEYS
 

@@ -34,6 +34,7 @@ def test_the_web_service(sign, deb):
         "enabled", "active"]
     assert json.loads(curl("/api/session"))["needs_setup"]
     assert "<html" in curl("/")
+    until(lambda: sign.ask("status")["state"] == "showing", "the fallback")
     until(has_notice, "the notice")
     assert "Code:" not in sign.journal("-u lumad-web")
 

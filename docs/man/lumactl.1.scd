@@ -62,7 +62,6 @@ system's service, a user must be in group lumad.
 	List the displays, playlists, schedules, overlays and transitions, and which
 	of their keys the web page cannot change. With _TEXT_, list them as they
 	would be if lumad-web.ini held that text, or say what is wrong with it.
-	The reply is meant for programs, and is easiest to read with *--json*.
 
 *status*, *stats*, *list*
 	Print the state, the counters, or the playlist's slides.

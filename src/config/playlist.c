@@ -136,7 +136,7 @@ static const struct key keys[] = {
     {"shuffle", &key_shuffle, offsetof(struct playlist, rules.order), NULL,
      .help = "short for order = shuffle"},
     {"pair", &key_bool, offsetof(struct playlist, rules.pair), "no",
-     .help = "two pictures that would each leave half the screen bare share it"},
+     .help = "two portraits share a slide"},
     {"sync", &key_bool, offsetof(struct playlist, sync), "no",
      .help = "the position follows the wall clock"},
 };

@@ -81,6 +81,26 @@ static void print_line(const char *label, json_t *value)
     putchar('\n');
 }
 
+/* A section of the reply to `settings`, much as it would stand in an ini file. */
+static void print_section(json_t *section)
+{
+    const char *name = json_string_value(json_object_get(section, "name")), *key;
+    size_t index;
+    json_t *setting, *value;
+    fputs("\n[", stdout);
+    print_value(json_object_get(section, "kind"));
+    fputs(name && *name ? " " : "", stdout);
+    print_value(json_object_get(section, "name"));
+    puts("]");
+    json_object_foreach (json_object_get(section, "keys"), key, setting) {
+        json_array_foreach (json_object_get(setting, "values"), index, value) {
+            printf("%s = ", key);
+            print_value(value);
+            puts(json_is_true(json_object_get(setting, "fixed")) ? " ; fixed" : "");
+        }
+    }
+}
+
 void print_reply(enum command_id command, json_t *reply)
 {
     const char *key;
@@ -100,6 +120,10 @@ void print_reply(enum command_id command, json_t *reply)
                 printf("%s: ", key);
                 print_problem(item);
                 putchar('\n');
+                continue;
+            }
+            if (command == COMMAND_SETTINGS) {
+                print_section(item);
                 continue;
             }
             if (command == COMMAND_LIST)

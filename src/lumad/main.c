@@ -32,14 +32,13 @@ static enum option_kind kind_of(const char *key, const void *data)
 static void print_help(void)
 {
     puts("Usage: lumad [OPTION]... [PATH]...\n"
-         "Plays pictures on the display: these files and folders, or what the ini file says.\n\n"
+         "Plays pictures, videos and PDFs: these files and folders, or the ini file's.\n\n"
          "  -c, --config FILE       the ini file; without a PATH, " LUMAD_CONFIG "\n"
-         "  --check                 validate it and what it names, and print the coming week\n"
-         "  --demo                  play built-in slides, or PATH, through the built-in "
-         "transitions\n"
+         "  --check                 check it and its files, and print the coming week\n"
+         "  --demo                  play built-in slides, or PATH, with every transition\n"
          "  --once                  end after one round of the playlist\n"
          "  --list-displays         print the cards, connectors, modes and framebuffers\n"
-         "  --probe                 exit with 0 if a screen is free to take, else say why not\n"
+         "  --probe                 exit with 0 if a screen is free, else say why not\n"
          "  --self-test             play a few transitions, and print a page to send in\n"
          "  --help, --version\n\n"
          "These stand for the ini keys of the same name, and win over the file:");

@@ -197,3 +197,16 @@ def test_a_playlist_and_its_schedule_follow_their_folder(sign, web):
     assert playlist() == "cakes"
     assert web.delete("/api/folders/cakes?contents=1").status == 200
     until(lambda: sign.slides() == ["a.png", "b.png"])
+
+
+def test_a_section_moves_with_its_comment(web, sign):
+    def order(reply):
+        return "".join(section["name"] for section in reply["sections"]
+                       if section["kind"] == "schedule" and not section["fixed"])
+
+    sign.file.write_text("# The head.\n\n# Mine.\n[schedule a]\nbrightness = 50%\n")
+    assert order(edit(web, {**create("schedule", "b", brightness="60%"), "before": "a"})) == "ba"
+    assert order(edit(web, {**create("schedule", "c", brightness="70%"), "before": "x"})) == "bac"
+    assert order(edit(web, {**change("schedule", "a"), "before": None})) == "bca"
+    assert order(edit(web, {**change("schedule", "c"), "before": "c"})) == "bca"
+    assert "# Mine.\n[schedule a]\n" in sign.file.read_text()

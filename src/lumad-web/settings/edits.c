@@ -204,6 +204,16 @@ static bool remove_section(struct target target)
     return ok;
 }
 
+/* Puts the section before the one of its kind that `before` names, or last if there is none. */
+static bool move_section(struct target target, const char *before)
+{
+    struct draft *draft = target.draft;
+    size_t section = find_in_text(target, 0);
+    size_t next = before ? ini_edit_find(&draft->text, target.kind->id, before, 0) : INI_NO_SECTION;
+    return section == INI_NO_SECTION || section == next ||
+           ini_edit_move(&draft->text, section, next, &draft->error) || refused(draft);
+}
+
 bool edit_apply(struct draft *draft, const json_t *edit)
 {
     struct target target = target_of(draft, edit);
@@ -237,7 +247,8 @@ bool edit_apply(struct draft *draft, const json_t *edit)
     json_object_foreach (set, key, value)
         if (!set_key(target, known, key, value))
             return false;
-    return true;
+    json_t *before = json_object_get(edit, "before");
+    return !before || move_section(target, json_string_value(before));
 }
 
 char *edit_relative_path(const json_t *reply, const char *key, const char *value)

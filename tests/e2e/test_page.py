@@ -169,6 +169,11 @@ def test_uploads_play_and_replace_nothing_unasked(phone, web, sign, slides, tmp_
     wait_color(sign, WHITE)
     sign.do("goto", "1.png", "--wait")
 
+    (tmp_path / "Menu.docx").write_bytes(b"PK")
+    phone.pick_files("Add slides", tmp_path / "Menu.docx")
+    phone.see("Save it as a PDF")
+    assert not (slides / "Menu.docx").exists()
+
     clash = solid(tmp_path / "phone/1.png", YELLOW)
     phone.pick_files("Add slides", clash)
     phone.press("Keep both")
@@ -247,6 +252,10 @@ def test_dragging_selecting_moving_and_renaming(desktop, web, sign, slides):
         rows[2].dispatchEvent(new DragEvent("dragstart", {bubbles: true}));
         rows[0].dispatchEvent(new DragEvent("drop", {bubbles: true}));""")
     wait_slides(sign, "3.png", "1.png", "2.png", "4.png")
+    desktop.choose("Order", "Shuffled")
+    desktop.see("Moving one ends the shuffling")
+    desktop.press("Move 1.png later")
+    desktop.see("now play in your own order")
     desktop.choose("Order", "By name")
     wait_slides(sign, "1.png", "2.png", "3.png", "4.png")
     desktop.press("Done")
@@ -308,11 +317,18 @@ def test_two_people_edit_one_slide_and_lose_nothing(phone, web, sign, slides):
     phone.put("Last day", "2021-01-31")
     phone.press("Save")
     phone.see("last day is before the first")
+    phone.put("First day", "2021-01-31")
+    phone.press("Save")
+    phone.see("None of the chosen days")
     phone.put("First day", "2021-01-01")
     phone.finish("Save")
     wait_color(sign, GREEN)
     phone.see("Its last day has passed")
     assert own_keys(web, "1.png")["days"] == "mon,tue,wed,thu,fri,sat"
+    (slides / "slides.ini").write_text(
+        "[1.png]\ndates = 2091-01-01..\n[2.png]\ndates = 2091-01-01\ndays = sun\n")
+    phone.see("Not now · From 1 Jan 2091")
+    phone.see("Never plays")
 
 
 def test_a_file_that_cannot_play_says_why(phone, web, sign, slides):
@@ -379,8 +395,44 @@ def test_a_folder_is_a_playlist_with_times(phone, web, sign, tmp_path):
     phone.finish("Delete")
     wait_color(sign, RED)
     phone.press("Undo")
+    phone.see("Brought back")
     wait_slides(sign, "soup.png")
     wait_color(sign, YELLOW)
+
+
+def test_new_times_take_the_place_that_an_owner_expects(phone, web, sign, slides):
+    solid(slides / "lunch/soup.png", YELLOW)
+    (slides / "later").mkdir()
+    today = datetime.datetime.fromisoformat(sign.status()["local_time"])
+    closed = (today + datetime.timedelta(days=3)).strftime("%A")
+    edit = {"kind": "schedule", "name": "shut", "create": True,
+            "set": {"power": "off", "days": closed}}
+    assert web.post("/api/settings", {"edits": [edit]}).status == 200
+
+    def see_day(offset, text):
+        script = "return document.querySelectorAll('.week .bar')[arguments[0]].ariaLabel"
+        phone.until(lambda: text in phone.run(script, offset), text)
+
+    phone.open(web, "/schedule")
+    phone.press("Add playing times")
+    phone.choose("Folder", "lunch")
+    phone.finish("Add")
+    phone.see("Gives way to “Screen off”")
+    see_day(3, "Screen off, all day")
+    see_day(2, "lunch, 9:00 to 12:00")
+    phone.press("Play lunch")
+    phone.press("Let these times win where others overlap")
+    phone.finish("Save")
+    see_day(3, "lunch, 9:00 to 12:00")
+
+    # An all-day entry would hide the shorter ones if it went last.
+    phone.press("Add playing times")
+    phone.choose("Folder", "later")
+    phone.press("Only at certain times")
+    phone.finish("Add")
+    phone.see("This folder has no slides yet")
+    assert phone.texts(".rows strong") == ["Play later", "Screen off", "Play lunch"]
+    see_day(2, "Main slides, 0:00 to 9:00; lunch")
 
 
 def test_a_transition_is_picked_and_a_mask_uploaded(desktop, web, sign, tmp_path):
@@ -409,8 +461,7 @@ def test_a_transition_is_picked_and_a_mask_uploaded(desktop, web, sign, tmp_path
     desktop.press("Remove Fade 2")
     desktop.finish("Remove")
     desktop.see_gone("Fade 2")
-    desktop.press("Now")
-    desktop.see("own transition has been removed")
+    assert own_keys(web, "1.png") == {}
 
 
 def test_a_message_and_an_alert_are_previewed_shown_and_ended(phone, web, sign):
@@ -440,9 +491,14 @@ def test_a_message_and_an_alert_are_previewed_shown_and_ended(phone, web, sign):
     sign.wait_status(lambda status: status["state"] == "off")
 
 
-def test_overlays_are_added_moved_and_hidden(desktop, web, sign, tmp_path):
+def test_overlays_are_added_moved_and_hidden(desktop, web, sign, slides, tmp_path):
+    def wait_logos(*names):
+        until(lambda: os.listdir(slides / ".logos") == list(names), f"the logos {names}")
+
     desktop.open(web, "/overlays")
     desktop.press("Add a logo")
+    desktop.pick_files("Choose a picture", solid(tmp_path / "wrong.png", BLUE, (40, 40)))
+    desktop.see_color(".logo img", BLUE)
     desktop.pick_files("Choose a picture", solid(tmp_path / "logo.png", WHITE, (40, 40)))
     desktop.see_color(".logo img", WHITE)
     desktop.put("Height", 40)
@@ -454,6 +510,14 @@ def test_overlays_are_added_moved_and_hidden(desktop, web, sign, tmp_path):
     wait_pixel(sign, 10, 44, WHITE)
     desktop.press("Show logo: logo.png · Bottom left")
     wait_color(sign, RED)
+    wait_logos("logo.png")
+    desktop.press("Logo")
+    desktop.finish("Delete")
+    desktop.press("Undo")
+    desktop.press("Logo")
+    desktop.finish("Delete")
+    desktop.press("Dismiss")
+    wait_logos()
 
     desktop.press("Add a ticker")
     desktop.type("Words", "Soup; #1 today")

@@ -1,7 +1,7 @@
 // The frame around the views: navigation, and the address that chooses a view.
 import {on} from "./core/bus.js";
 import {fill, h, setText} from "./core/dom.js";
-import {sign} from "./core/sign.js";
+import {isEmpty, sign} from "./core/sign.js";
 import {banners} from "./parts/banners.js";
 import {icon} from "./parts/icons.js";
 import {toasts, withdrawOffer} from "./parts/toast.js";
@@ -82,6 +82,7 @@ function summary() {
   if (sign.link !== "up") return ["danger", sign.link === "stopped" ? "Stopped" : "No connection"];
   if (!now) return ["idle", "Connecting"];
   if (now.alert) return ["danger", "Alert"];
+  if (isEmpty(now)) return ["warning", "No slides"];
   if (now.health !== "ok") return [now.health === "failing" ? "danger" : "warning", "Needs a look"];
   if (now.state === "off") return ["idle", "Screen off"];
   if (now.state === "released" || now.state === "covered" || now.role === "fallback") return ["idle", "Not playing"];

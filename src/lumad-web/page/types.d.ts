@@ -76,6 +76,8 @@ interface Edit {
   set?: Changes;
   create?: boolean;
   remove?: boolean;
+  /** The section of its kind that it goes before; null for the end. */
+  before?: string | null;
 }
 
 interface Folder {

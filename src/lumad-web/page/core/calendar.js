@@ -81,9 +81,39 @@ export function covers(keys, date, minute) {
 }
 
 /** @param {Values} keys */
+export function appliesNow(keys) {
+  const now = signTime();
+  return covers(keys, now, now.getUTCHours() * 60 + now.getUTCMinutes());
+}
+
+/**
+ * When it applies in the coming year, as starts and ends in minutes from the start of today.
+ * @param {Values} keys
+ */
+export function timesOf(keys) {
+  const today = signTime();
+  const [from, until] = hoursOf(keys);
+  const end = until > from ? until : until + DAY_MINUTES;
+  return Array.from({length: 367}, (_, index) => index - 1)
+    .filter((day) => startsOn(keys, addDays(today, day)))
+    .map((day) => [Math.max(day * DAY_MINUTES + from, 0), Math.min(day * DAY_MINUTES + end, 366 * DAY_MINUTES)])
+    .filter(([start, stop]) => stop > start);
+}
+
+/**
+ * Whether its dates hold none of its days, as Mondays from a Tuesday to a Friday.
+ * @param {Values} keys
+ */
+export function missesItsDays(keys) {
+  const {first, last, yearly} = datesOf(keys);
+  if (yearly || !first || !last) return false;
+  return !DAYS.some((_, day) => startsOn(keys, addDays(new Date(first), day)));
+}
+
+/** @param {Values} keys */
 export function hasEnded(keys) {
   const {last, yearly} = datesOf(keys);
-  return !yearly && last !== "" && last < isoDate(signTime());
+  return !yearly && last !== "" && last < isoDate(signTime()) && !appliesNow(keys);
 }
 
 const timeFormat = new Intl.DateTimeFormat(undefined, {hour: "numeric", minute: "2-digit", timeZone: "UTC"});

@@ -3,13 +3,14 @@ import {folderOfPlaylist, playlistLabel} from "./settings.js";
 import {folderOf, sentence, slideLabel} from "./words.js";
 
 const ASK = "Ask whoever installed the sign.";
+export const OFFICE_ADVICE = "The sign cannot open office documents. Save it as a PDF, and add that.";
 
 /** @type {[RegExp, string][]} */
 const FILE_CAUSES = [
   [/`exclude`/, "Whoever installed the sign has left it out."],
   [/Live Photo/, "It is the moving part of a Live Photo. Only the photo plays."],
   [/slides\.ini/, "Its days, hours or dates were written by hand, and have a mistake. Set them again here."],
-  [/PowerPoint|Office|OpenDocument/, "The sign cannot open office documents. Save it as a PDF, and add that."],
+  [/PowerPoint|Office|OpenDocument/, OFFICE_ADVICE],
   [/export it as PNG/, "The sign cannot open this kind of file. Save it as a JPEG or PNG, and add that."],
   [/password/, "It is locked with a password. Save a copy without one, and add that."],
   [/drop/, "It is too much for this sign to play smoothly. Save it at a smaller size."],
@@ -87,9 +88,9 @@ export function describeProblem({kind, subject, message}) {
       };
     case "clock":
       return {
-        title: "The sign is not sure what time it is",
+        title: "The sign’s clock may be wrong",
         advice:
-          "So it does not switch the screen off by the schedule. " +
+          "So the schedule does not dim the screen or switch it off. " +
           "Connect it to the internet, and it sets its own clock.",
       };
     case "state-file":

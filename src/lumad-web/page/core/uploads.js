@@ -2,11 +2,13 @@
 import {encodePath, failure, request, RequestError} from "./api.js";
 import {emit} from "./bus.js";
 import {explain} from "./errors.js";
+import {OFFICE_ADVICE} from "./problems.js";
 import {baseName} from "./words.js";
 
 const STALL_MS = 90000;
 // What phones call everything that comes straight from the camera. Two such files are never the same one.
 const CAMERA_NAME = /(^|\/)(image|photo|video|capturedvideo)\.\w+$/i;
+const OFFICE_NAME = /\.(doc[xm]?|pp[ts][xm]?|xls[xm]?|od[pst]|rtf|pub|pages|key|numbers)$/i;
 
 /**
  * @typedef {object} Upload
@@ -119,6 +121,7 @@ export function addUploads(files) {
       ifTaken: CAMERA_NAME.test(path) ? "rename" : "",
       state: "waiting",
       sent: 0,
+      ...(OFFICE_NAME.test(path) && {state: "failed", reason: OFFICE_ADVICE, hopeless: true}),
     });
   }
   work();

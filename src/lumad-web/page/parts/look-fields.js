@@ -52,7 +52,7 @@ export function holdField(usual, label = "Show for") {
       list.set(values);
       other.hidden = true;
     },
-    fault: () => isOther() && !(seconds.valueAsNumber > 0) && "Type how many seconds.",
+    fault: () => isOther() && !(seconds.valueAsNumber > 0) && "Type a number of seconds above 0.",
   };
 }
 

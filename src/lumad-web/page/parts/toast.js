@@ -10,6 +10,8 @@ const notes = h("div", {role: "status"});
 // An offer to undo has a place of its own, so that the next note does not take it away.
 const offers = h("div", {role: "status"});
 const spoken = h("div", {class: "unseen", role: "status"});
+/** @type {(() => unknown) | undefined} */
+let onLapse;
 export const toasts = h("div", {class: "toasts"}, notes, offers, spoken);
 
 /**
@@ -31,9 +33,13 @@ export function toastError(error) {
  * It stays until it is used, closed or replaced, or the view is left: reaching it by keyboard takes time.
  * @param {string} text
  * @param {() => Promise<unknown>} undo
+ * @param {() => unknown} [lapse] called if the offer goes unused
  */
-export function offerUndo(text, undo) {
+export function offerUndo(text, undo, lapse) {
+  withdrawOffer();
+  onLapse = lapse;
   const onclick = () => {
+    onLapse = undefined;
     withdrawOffer();
     undo().catch(toastError);
   };
@@ -51,6 +57,8 @@ export function offerUndo(text, undo) {
 
 export function withdrawOffer() {
   fill(offers);
+  onLapse?.();
+  onLapse = undefined;
 }
 
 /**

@@ -1,5 +1,15 @@
 // The fields that say when something applies: days, hours and dates.
-import {datesOf, DAY_MINUTES, DAY_NAMES, DAYS, daysOf, hoursOf, isoDate, signTime} from "../core/calendar.js";
+import {
+  datesOf,
+  DAY_MINUTES,
+  DAY_NAMES,
+  DAYS,
+  daysOf,
+  hoursOf,
+  isoDate,
+  missesItsDays,
+  signTime,
+} from "../core/calendar.js";
 import {h} from "../core/dom.js";
 import {checkbox, labelled} from "./fields.js";
 
@@ -59,8 +69,11 @@ function hoursField() {
   };
 }
 
-/** @returns {Field} */
-function datesField() {
+/**
+ * @param {Field} days
+ * @returns {Field}
+ */
+function datesField(days) {
   const [first, last] = ["first", "last"].map((name) => h("input", {type: "date", name}));
   const yearly = h("input");
   const {box, element} = optional(
@@ -88,7 +101,8 @@ function datesField() {
       if (!box.checked) return false;
       if (yearly.checked) return !(first.value && last.value) && "For every year, fill in both days.";
       if (!first.value && !last.value) return "Fill in the first day, the last day, or both.";
-      return last.value !== "" && last.value < first.value && "The last day is before the first.";
+      if (last.value && last.value < first.value) return "The last day is before the first.";
+      return missesItsDays({...days.get(), ...this.get()}) && "None of the chosen days falls between those dates.";
     },
   };
 }
@@ -100,10 +114,11 @@ export const WHEN_KEYS = ["days", "from", "until", "dates"];
  * @param {string} title
  */
 export function whenFields(form, title) {
+  const days = daysField();
   return h(
     "section",
     {class: "group"},
     h("h3", {}, title),
-    [daysField(), hoursField(), datesField()].map((field) => form.add(field)),
+    [days, hoursField(), datesField(days)].map((field) => form.add(field)),
   );
 }

@@ -3,7 +3,7 @@ import {on} from "../core/bus.js";
 import {drawList, fill, h, setText} from "../core/dom.js";
 import {describeProblem} from "../core/problems.js";
 import {playlistLabel, sectionsOf, settings} from "../core/settings.js";
-import {command, sign} from "../core/sign.js";
+import {command, isEmpty, sign} from "../core/sign.js";
 import {slideLabel} from "../core/words.js";
 import {percentField, radioField, selectField} from "../parts/fields.js";
 import {Form} from "../parts/form.js";
@@ -34,8 +34,12 @@ function timeLeft(now) {
   return `Next in ${seconds > 90 ? `${Math.round(seconds / 60)} min` : `${seconds} s`}`;
 }
 
-/** @param {{problem: Problem, words: ReturnType<typeof describeProblem>}} item */
-function drawProblem({problem, words: {title, advice, link}}) {
+/** @param {{problem: Problem, words: ReturnType<typeof describeProblem>, empty: boolean}} item */
+function drawProblem({problem, words: {title, advice, link}, empty}) {
+  if (empty && link) {
+    const add = h("a", {class: "button primary", href: link[0]}, link[1]);
+    return notice("info", "upload", "No slides yet", "Add photos, videos or PDFs, and they play at once.", add);
+  }
   const element = notice(
     problem.health === "failing" ? "danger" : "warning",
     "warning",
@@ -173,7 +177,7 @@ export function create() {
       const found = now?.problems.filter((problem) => problem.health === health) ?? [];
       drawList(
         list,
-        found.map((problem) => ({problem, words: describeProblem(problem)})),
+        found.map((problem) => ({problem, words: describeProblem(problem), empty: now !== null && isEmpty(now)})),
         drawProblem,
       );
     }

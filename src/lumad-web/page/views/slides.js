@@ -1,9 +1,10 @@
 // Slides: a folder's files in the order in which they play, and its subfolders.
 import {RequestError} from "../core/api.js";
 import {on} from "../core/bus.js";
+import {appliesNow} from "../core/calendar.js";
 import {drawList, h, setText} from "../core/dom.js";
 import {explain} from "../core/errors.js";
-import {playlistAround, playlistOfFolder} from "../core/settings.js";
+import {playlistAround} from "../core/settings.js";
 import {sign} from "../core/sign.js";
 import {oneAtATime, sleep} from "../core/tasks.js";
 import {addUploads} from "../core/uploads.js";
@@ -16,7 +17,7 @@ import {folderLink, joinPath} from "./slides/actions.js";
 import {Browser, PAGE_SIZE} from "./slides/browser.js";
 import {allowDragging} from "./slides/dragging.js";
 import {acceptDrops} from "./slides/dropping.js";
-import {describeFolder, playFolder} from "./slides/folders.js";
+import {describeFolder, folderRole, playFolder} from "./slides/folders.js";
 import {drawRow} from "./slides/row.js";
 import {toolbar} from "./slides/toolbar.js";
 import {uploadPanel} from "./slides/upload-panel.js";
@@ -225,7 +226,7 @@ export function create() {
       subfolders
         .filter(({name}) => name.toLowerCase().includes(find.trim().toLowerCase()))
         .slice(0, FOLDERS_SHOWN)
-        .map(({name, path}) => ({name, path, about: playlistOfFolder(path) ? "Playlist" : "Plays along"})),
+        .map(({name, path}) => ({name, path, about: folderRole(path)})),
       ({name, path, about}) =>
         h("li", {class: "card"}, h("a", {class: "row", href: folderLink(path)}, rowBody(tile("folder"), name, about))),
     );
@@ -237,6 +238,7 @@ export function create() {
         slide: mode === "reorder" ? slide : {...slide, position: 0},
         mode,
         hold,
+        due: appliesNow({...slide.inherited, ...slide.keys}),
         writable: listing.writable,
         last: mode === "reorder" && !find && slide.position === listing.total - 1,
       })) ?? [],
@@ -263,8 +265,7 @@ export function create() {
     ),
     enter(signal, path) {
       on(["listing", "health", "stale", "files"], loadSoon, signal);
-      on(["settings"], draw, signal);
-      on(["status"], markOnScreen, signal);
+      on(["settings", "status"], draw, signal);
       acceptDrops(dropHint, upload, signal);
       browser.open(path);
     },

@@ -1,5 +1,5 @@
 // Transitions: the one that all slides use, picked from moving previews, and masks of one's own.
-import {request} from "../core/api.js";
+import {query, request} from "../core/api.js";
 import {on} from "../core/bus.js";
 import {drawList, h, setText} from "../core/dom.js";
 import {
@@ -16,9 +16,11 @@ import {putFile} from "../core/uploads.js";
 import {baseName, transitionLabel} from "../core/words.js";
 import {askFirst} from "../parts/dialog.js";
 import {settingsState} from "../parts/settings-state.js";
-import {toast} from "../parts/toast.js";
+import {toast, toastError} from "../parts/toast.js";
 import {Gallery} from "../parts/transition-picker.js";
 import {button, card, fileButton, fixedNote, heading, rowBody, tile} from "../parts/widgets.js";
+
+const MOST_LISTED = 500;
 
 const usual = () => mainPlaylist()?.keys.transition;
 
@@ -50,6 +52,28 @@ async function addMask(file, gallery) {
   toast(`“${transitionLabel(name)}” is now among the transitions. Choose it to use it.`);
 }
 
+/**
+ * Takes a transition out of the settings of one folder and of its slides.
+ * @param {string} name
+ * @param {string} folder
+ */
+async function forgetIn(name, folder) {
+  const uses = (/** @type {{keys: Values}} */ {keys}) => keys.transition?.toLowerCase() === name.toLowerCase();
+  const unset = (/** @type {object} */ what) => request("POST", "api/files/set", {...what, set: {transition: null}});
+  for (let offset = 0, total = 1; offset < total; offset += MOST_LISTED) {
+    /** @type {Listing} */
+    const listing = await request(
+      "GET",
+      `api/slides?folder=${encodeURIComponent(folder)}&${query({offset, limit: MOST_LISTED})}`,
+    );
+    if (!listing.writable) return;
+    total = listing.total;
+    const paths = listing.slides.filter(uses).map(({path}) => path);
+    if (paths.length) await unset({paths});
+    if (uses(listing)) await unset({folder});
+  }
+}
+
 /** @param {string} name */
 function removeMask(name) {
   askFirst(
@@ -58,6 +82,9 @@ function removeMask(name) {
     "Remove",
     async () => {
       const mask = findSection("transition", name)?.keys.mask?.value ?? "";
+      /** @type {Folder[]} */
+      const folders = (await request("GET", "api/folders")).folders;
+      for (const folder of ["", ...folders.map(({path}) => path)]) await forgetIn(name, folder).catch(toastError);
       await request("DELETE", `api/masks/${encodeURIComponent(baseName(mask))}`);
       await refreshSettings();
     },
@@ -79,7 +106,7 @@ export function create() {
   function draw() {
     gallery.chosen = settings.loaded ? (usual()?.value ?? "fade") : "";
     gallery.draw();
-    setText(inUse, transitionLabel(gallery.chosen));
+    setText(inUse, transitionLabel(gallery.chosen) || "Not known yet");
     fixed.hidden = !usual()?.fixed;
     adding.hidden = !settings.writable;
     const masks = sectionsOf("transition").filter(

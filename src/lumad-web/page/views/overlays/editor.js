@@ -1,5 +1,5 @@
 // The dialog for one overlay.
-import {encodePath} from "../../core/api.js";
+import {encodePath, request} from "../../core/api.js";
 import {on} from "../../core/bus.js";
 import {drawList, h} from "../../core/dom.js";
 import {findSection, freeName, saveSettings, valuesOf} from "../../core/settings.js";
@@ -18,10 +18,27 @@ import {KINDS, kindOf, PLACES} from "./kinds.js";
 /** @typedef {import("../../parts/form.js").Field} Field */
 
 /**
+ * Deletes an uploaded logo, unless an overlay has it. A failure only leaves a small file over.
+ * @param {string} path
+ */
+async function discardLogo(path) {
+  if (!path.startsWith(".logos/")) return;
+  try {
+    /** @type {Settings} */
+    const {sections} = await request("GET", "api/settings");
+    if (sections.some(({keys}) => keys.image?.value === path)) return;
+    await request("DELETE", `api/logos/${encodeURIComponent(baseName(path))}`);
+  } catch (error) {
+    console.info(error);
+  }
+}
+
+/**
  * @param {(error: unknown) => void} report
+ * @param {(path: string) => void} uploaded
  * @returns {Field}
  */
-function logoField(report) {
+function logoField(report, uploaded) {
   const shown = h("div", {class: "logo"});
   let path = "";
   const set = (/** @type {string} */ value) => {
@@ -30,6 +47,7 @@ function logoField(report) {
   };
   const take = async (/** @type {File[]} */ [file]) => {
     set((await putFile(`api/logos/${encodeURIComponent(file.name)}?rename=1`, file)).path);
+    uploaded(path);
   };
   return {
     element: h(
@@ -89,13 +107,14 @@ function colorsField() {
  * @param {keyof typeof KINDS} kind
  * @param {Values} values
  * @param {(error: unknown) => void} report
+ * @param {(path: string) => void} uploaded
  * @returns {(Field | false)[]}
  */
-function fieldsFor(kind, values, report) {
+function fieldsFor(kind, values, report, uploaded) {
   const {start} = KINDS[kind];
   const worded = (kind === "ticker" || kind === "words") && !values["text-file"];
   return [
-    kind === "logo" && logoField(report),
+    kind === "logo" && logoField(report, uploaded),
     kind === "clock" &&
       selectField(
         "clock",
@@ -149,9 +168,17 @@ export function editOverlay(name, wanted) {
   const dialog = new Dialog(name ? label : `Add ${kind === "words" ? "" : "a "}${kind}`);
   const form = new Form();
   const file = current()["text-file"];
+  /** @type {Promise<unknown>} */
+  let saved = Promise.resolve();
+  // The dialog can be closed while it is still saving.
+  const discardLater = (/** @type {string} */ path) =>
+    dialog.closed.then(() => Promise.allSettled([saved])).then(() => discardLogo(path));
+  const remove = (/** @type {string} */ doomed, {image = ""} = current()) =>
+    removeWithUndo("overlay", doomed, `${label} deleted.`, () => discardLogo(image));
 
   async function save() {
     const set = form.changes();
+    if (set.image) discardLater(current().image ?? "");
     if (!name) {
       await saveSettings({kind: "overlay", name: freeName("overlay", kind), create: true, set: form.values()});
     } else if (!findSection("overlay", name)) {
@@ -165,17 +192,17 @@ export function editOverlay(name, wanted) {
   dialog.show(
     [
       file && h("p", {class: "muted"}, `Its words come from the file “${baseName(file)}”.`),
-      fieldsFor(kind, current(), dialog.report).map((field) => field && form.add(field)),
+      fieldsFor(kind, current(), dialog.report, discardLater).map((field) => field && form.add(field)),
       whenFields(form, "When it shows"),
     ],
     [
       name &&
-        dialog.button("Delete", () => removeWithUndo("overlay", name, `${label} deleted.`), {
+        dialog.button("Delete", () => remove(name), {
           icon: "trash",
           kind: "quiet destructive apart",
         }),
       dialog.cancel(),
-      dialog.submit(name ? "Save" : "Add", save),
+      dialog.submit(name ? "Save" : "Add", () => (saved = save())),
     ],
   );
   form.fill(name ? current() : start);

@@ -14,11 +14,12 @@ import {
   valuesOf,
 } from "../../core/settings.js";
 import {Dialog} from "../../parts/dialog.js";
-import {percentField, radioField, selectField} from "../../parts/fields.js";
+import {checkbox, percentField, radioField, selectField} from "../../parts/fields.js";
 import {Form} from "../../parts/form.js";
 import {removeWithUndo} from "../../parts/sections.js";
 import {toast} from "../../parts/toast.js";
 import {whenFields} from "../../parts/when-fields.js";
+import {placeFor, rivalsOf} from "./overlaps.js";
 
 /** @typedef {import("../../parts/fields.js").Choice} Choice */
 
@@ -87,6 +88,9 @@ export async function editEntry(name, purpose = "play") {
   const choices = playlistChoices(folders);
   const dialog = new Dialog(name ? "Change these times" : "Add to the schedule");
   const form = new Form();
+  const section = name && findSection("schedule", name);
+  const givesWay = section && rivalsOf(section).rivals.some(({fixed}) => !fixed);
+  const wins = h("input");
 
   async function save() {
     const changes = form.changes();
@@ -94,23 +98,28 @@ export async function editEntry(name, purpose = "play") {
     const folder = set.playlist?.startsWith(FOLDER) ? needPlaylist(set.playlist.slice(1)) : null;
     if (folder) set.playlist = folder.name;
     if (name && !findSection("schedule", name)) throw new Error("Someone else has just deleted these times.");
-    if (!Object.keys(set).length) return;
+    if (!Object.keys(set).length && !wins.checked) return;
     await saveSettings(
       ...(folder?.edits ?? []),
       name
-        ? {kind: "schedule", name, set}
+        ? {kind: "schedule", name, set, before: wins.checked ? null : undefined}
         : {
             kind: "schedule",
             name: freeName("schedule", set.playlist ?? (set.power ? "off" : "dim")),
             create: true,
             set,
+            before: placeFor(/** @type {Values} */ (set)),
           },
     );
     toast("Saved.");
   }
 
   dialog.show(
-    [form.add(actionField(choices)), whenFields(form, "When")],
+    [
+      form.add(actionField(choices)),
+      givesWay && checkbox("Let these times win where others overlap", wins),
+      whenFields(form, "When"),
+    ],
     [
       name &&
         dialog.button("Delete", () => removeWithUndo("schedule", name, "Deleted from the schedule."), {

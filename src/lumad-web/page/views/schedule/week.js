@@ -31,16 +31,18 @@ export function toneOf(keys) {
 
 /**
  * @param {Date} date
+ * @param {(playlist: string) => boolean} isEmpty the main slides play in the place of an empty playlist
  * @returns {Span[]}
  */
-function spansOf(date) {
+function spansOf(date, isEmpty) {
   const entries = sectionsOf("schedule").map(valuesOf).reverse();
   const edges = [...new Set([0, DAY_MINUTES, ...entries.flatMap(hoursOf)])].sort((a, b) => a - b);
   /** @type {Span[]} */
   const spans = [];
   edges.slice(0, -1).forEach((from, index) => {
     const active = entries.filter((keys) => covers(keys, date, from));
-    const winner = active.find((keys) => keys.playlist || keys.power === "off") ?? {playlist: settings.playlist};
+    const found = active.find((keys) => keys.playlist || keys.power === "off");
+    const winner = found && !isEmpty(found.playlist ?? "") ? found : {playlist: settings.playlist};
     const label = winner.playlist ? playlistLabel(winner.playlist) : "Screen off";
     const brightness = active.find((keys) => keys.brightness)?.brightness;
     const dim = winner.playlist && brightness && brightness !== "100%" ? brightness : "";
@@ -86,11 +88,12 @@ export function week() {
     [0, 6, 12, 18].map((at) => h("span", {}, timeLabel(at * 60))),
   );
 
-  function draw() {
+  /** @param {(playlist: string) => boolean} isEmpty */
+  function draw(isEmpty) {
     const now = signTime();
     const all = [0, 1, 2, 3, 4, 5, 6].map((offset) => {
       const date = addDays(new Date(isoDate(now)), offset);
-      return {name: DAY_NAMES[weekday(date)], today: offset === 0, spans: spansOf(date)};
+      return {name: DAY_NAMES[weekday(date)], today: offset === 0, spans: spansOf(date, isEmpty)};
     });
     drawList(days, all, drawDay);
     days.style.setProperty("--now", `${((now.getUTCHours() * 60 + now.getUTCMinutes()) / DAY_MINUTES) * 100}%`);

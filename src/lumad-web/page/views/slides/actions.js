@@ -67,17 +67,13 @@ function askToDeleteForGood(slides) {
  * Deletes files or a folder, and offers to bring them back. Where that is not possible, it asks first.
  * @param {Folder[]} items
  * @param {(item: Folder) => string} urlOf
- * @param {(path: string) => Promise<unknown>} [restored] called with each path that has come back
  */
-export async function deleteWithUndo(items, urlOf = ({url}) => `api/slides/${url}?undoable=1`, restored) {
+export async function deleteWithUndo(items, urlOf = ({url}) => `api/slides/${url}?undoable=1`) {
   /** @type {(string | null)[]} */
   const ids = [];
   const undo = async () => {
     // In reverse, so that each finds the neighbours that it had.
-    for (const id of ids.filter(Boolean).reverse()) {
-      const {path} = await changeFiles("POST", "api/files/undo", {id});
-      await restored?.(path);
-    }
+    for (const id of ids.filter(Boolean).reverse()) await changeFiles("POST", "api/files/undo", {id});
     toast("Brought back.");
   };
   try {

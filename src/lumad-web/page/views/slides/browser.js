@@ -3,7 +3,7 @@
 import {query, request, RequestError} from "../../core/api.js";
 import {oneAtATime} from "../../core/tasks.js";
 import {baseName, folderOf} from "../../core/words.js";
-import {announce} from "../../parts/toast.js";
+import {announce, toast} from "../../parts/toast.js";
 import {editSlides} from "./editor.js";
 import {editFolder} from "./folders.js";
 
@@ -106,9 +106,11 @@ export class Browser {
    * @param {object} place
    */
   async move(slide, place) {
+    const wasAutomatic = !["listed", "name"].includes(this.listing?.order ?? "");
     const {position} = await request("POST", "api/files/order", {path: slide.path, ...place});
     await (this.find ? this.load() : this.turnTo(Math.floor(position / PAGE_SIZE)));
     announce(`${slide.name} is now number ${position + 1}.`);
+    if (wasAutomatic) toast("These slides now play in your own order. Choose another under Order to go back.");
   }
 
   /** @param {Slide[]} slides */

@@ -57,8 +57,9 @@ function everyField() {
  * @param {Slide} slide
  * @param {Dialog} dialog
  * @param {() => Promise<void>} save
+ * @param {boolean} writable
  */
-function summary(slide, dialog, save) {
+function summary(slide, dialog, save, writable) {
   const kind = KINDS[slide.kind];
   const show = async () => {
     await save();
@@ -84,7 +85,7 @@ function summary(slide, dialog, save) {
         dialog.button("Show now", show, {icon: "play"}),
         h(
           "div",
-          {class: "buttons"},
+          {class: "buttons", hidden: !writable},
           button(
             "Rename",
             then(() => renameSlide(slide)),
@@ -118,7 +119,7 @@ export function editSlides(slides, writable) {
 
   dialog.show(
     [
-      one && summary(first, dialog, save),
+      one && summary(first, dialog, save, writable),
       !one && h("p", {class: "muted"}, "Only what you change here is changed, for all of them."),
       form.add(holdField(usual, one && first.kind === "pdf" ? "Show each page for" : undefined)),
       form.add(transitionField(usual)),

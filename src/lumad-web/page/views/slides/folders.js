@@ -2,7 +2,6 @@
 import {encodePath} from "../../core/api.js";
 import {h} from "../../core/dom.js";
 import {
-  folderOfPlaylist,
   mainPlaylist,
   needPlaylist,
   playlistAround,
@@ -10,7 +9,6 @@ import {
   playlistOfFolder,
   refreshSettings,
   saveSettings,
-  sectionsOf,
   settings,
 } from "../../core/settings.js";
 import {command} from "../../core/sign.js";
@@ -19,7 +17,6 @@ import {askFirst, Dialog} from "../../parts/dialog.js";
 import {selectField} from "../../parts/fields.js";
 import {Form} from "../../parts/form.js";
 import {fitField, holdField, motionField, soundField, usualLook} from "../../parts/look-fields.js";
-import {editThatCreates} from "../../parts/sections.js";
 import {toast} from "../../parts/toast.js";
 import {transitionField} from "../../parts/transition-picker.js";
 import {whenFields} from "../../parts/when-fields.js";
@@ -28,7 +25,14 @@ import {changeFiles, deleteWithUndo, folderLink, joinPath} from "./actions.js";
 import {askName} from "./editor.js";
 
 /** @param {string} path */
+export function folderRole(path) {
+  if (!settings.loaded) return "Folder";
+  return playlistOfFolder(path) ? "Playlist" : "Plays along";
+}
+
+/** @param {string} path */
 export function describeFolder(path) {
+  if (!settings.loaded) return "Folder";
   if (playlistOfFolder(path)) return "A playlist of its own";
   const name = playlistAround(path)?.name ?? settings.playlist;
   return name === settings.playlist ? "Plays with the main slides" : `Plays with “${playlistLabel(name)}”`;
@@ -105,22 +109,6 @@ function renameFolder(path) {
   });
 }
 
-/**
- * The server removes a deleted folder's playlists and their times. This notes them, and gives a way to put them back.
- * @param {string} path
- */
-function keepPlaylists(path) {
-  const playlists = sectionsOf("playlist").filter(({name}) => `${folderOfPlaylist(name)}/`.startsWith(`${path}/`));
-  const times = sectionsOf("schedule").filter(
-    ({fixed, keys}) => !fixed && playlists.some(({name}) => name === keys.playlist?.value),
-  );
-  return async (/** @type {string} */ restored) => {
-    // Under another name it is no longer the folder that they name.
-    if (restored !== path || !playlists.length) return;
-    await saveSettings(...[...playlists, ...times].map(editThatCreates));
-  };
-}
-
 /** @param {string} path */
 function deleteFolder(path) {
   const folder = {name: baseName(path), path, url: encodePath(path)};
@@ -129,7 +117,7 @@ function deleteFolder(path) {
     "Everything in it is deleted too, and so are its times in the Schedule.",
     "Delete",
     async () => {
-      await deleteWithUndo([folder], ({url}) => `api/folders/${url}?contents=1`, keepPlaylists(path));
+      await deleteWithUndo([folder], ({url}) => `api/folders/${url}?contents=1`);
       location.replace(folderLink(folderOf(path)));
     },
   );

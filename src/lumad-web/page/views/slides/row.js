@@ -1,5 +1,5 @@
 // One slide in the list.
-import {describeWhen, hasEnded} from "../../core/calendar.js";
+import {describeWhen, hasEnded, missesItsDays} from "../../core/calendar.js";
 import {h} from "../../core/dom.js";
 import {fileAdvice} from "../../core/problems.js";
 import {holdLabel, transitionLabel} from "../../core/words.js";
@@ -23,6 +23,7 @@ export const KINDS = {
  * @property {Mode} mode
  * @property {string} hold the playlist's
  * @property {boolean} writable
+ * @property {boolean} due within its days, hours and dates just now
  * @property {boolean} last in its folder
  */
 
@@ -35,13 +36,15 @@ export const KINDS = {
  */
 
 /** @param {Row} row */
-function detail({slide, hold}) {
+function detail({slide, hold, due}) {
   const keys = {...slide.inherited, ...slide.keys};
   if (slide.problem) return h("span", {class: "trouble"}, fileAdvice(slide.problem));
   if (keys.enabled === "no") return "Switched off";
   if (hasEnded(keys)) return "Its last day has passed";
+  if (missesItsDays(keys)) return h("span", {class: "trouble"}, "Never plays: none of its days is within its dates.");
   const when = describeWhen(keys);
   return [
+    !due && "Not now",
     slide.kind !== "picture" && KINDS[slide.kind].label,
     (keys.hold || (slide.kind !== "video" && !when.length)) && holdLabel(keys.hold ?? hold),
     slide.keys.transition && transitionLabel(slide.keys.transition),

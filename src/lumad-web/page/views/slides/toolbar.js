@@ -54,6 +54,8 @@ export function toolbar(browser) {
       .then(browser.load),
   );
 
+  const advice = h("small", {class: "muted wide"});
+
   const tally = h("strong", {role: "status"});
   const all = button("All", () => browser.selectAll(), {kind: "link", spoken: "Select all on this page"});
   const flip = (/** @type {boolean} */ enabled) => async () => {
@@ -77,7 +79,7 @@ export function toolbar(browser) {
       {class: "toolbar card mode"},
       order,
       done("reorder"),
-      h("small", {class: "muted wide"}, "Use the arrows, or hold a slide and drag it."),
+      advice,
     ),
     select: h(
       "div",
@@ -98,6 +100,12 @@ export function toolbar(browser) {
     select.hidden = !listing.writable || listing.total === 0;
     reorder.hidden = !listing.writable || (listing.total < 2 && !browser.find);
     form.fill({order: listing.order});
+    setText(
+      advice,
+      listing.order === "shuffle"
+        ? "They are listed by name, and play shuffled. Moving one ends the shuffling."
+        : "Use the arrows, or hold a slide and drag it.",
+    );
     const selected = browser.selection().length;
     setText(tally, `${selected} selected`);
     for (const control of bulk) control.ariaDisabled = String(!selected);

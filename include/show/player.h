@@ -258,6 +258,9 @@ size_t player_slide_number(const struct player *player, usec_t wall);
 /* Writes those slides' names, each ended by a NUL, unless `names` is NULL. Returns their size. */
 size_t player_slide_names(const struct player *player, usec_t wall, char *names);
 
+/* How many slides the playlist has, with those that are disabled or outside their hours. */
+size_t player_slide_total(const struct player *player);
+
 /* What a new player needs to go on from here. The pointers last until the player next changes. */
 struct player_position {
     uint64_t seed;                   /* for player_create(); the rest is for player_restore() */

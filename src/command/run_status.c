@@ -73,6 +73,7 @@ static json_t *describe_sign(const struct sign *sign, struct moment at)
                   "display", describe_screen(first), "outputs", outputs);
     const struct playlist *chosen = player_position(player).chosen;
     json_object_set_new(described, "chosen", json_text(chosen ? chosen->name : NULL));
+    json_object_set_new(described, "total", json_integer((json_int_t)player_slide_total(player)));
     json_object_set_new(described, "tv",
                         json_string(tv_power_name(tv_control_status(&sign->tv)->power)));
     json_object_update_new(described, dimmer_describe(&sign->dimmer));

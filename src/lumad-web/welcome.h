@@ -1,4 +1,6 @@
-/* Until a password is set: the one-time code, and the notice that puts it on the fallback screen.
+/*
+ * What a new sign's fallback screen says: the page's address with a one-time code until a password
+ * is set, and then the address alone until there are slides.
  */
 #pragma once
 
@@ -10,7 +12,7 @@ void welcome_make_code(void);
 /* Prints the page's address and the code on standard output. */
 void welcome_start(const union address *bound, bool self_made_certificate);
 
-/* Keeps the notice up to date: with the address, the daemon's restarts and the password. */
+/* Keeps the notice up to date: with the address, the daemon's restarts, password and slides. */
 void welcome_update(void);
 
 /* Takes the notice down. */

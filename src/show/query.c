@@ -80,6 +80,11 @@ size_t player_slide_count(const struct player *player, usec_t wall)
     return deck_count_before(player->deck, player->deck->listing.count, wall);
 }
 
+size_t player_slide_total(const struct player *player)
+{
+    return player->deck->listing.count;
+}
+
 size_t player_slide_number(const struct player *player, usec_t wall)
 {
     const struct step *step = player_latest_step(player);

@@ -69,7 +69,7 @@ def test_only_the_code_on_the_screen_sets_the_password(blank, tmp_path):
                         headers={"Cookie": cookie}).json["ok"]
         assert set_up(web.code, "another password").status == 409
         assert web.login(PASSWORD)
-        await_link(sign, "")
+        await_link(sign, f"{web.url}/#/slides")
 
         sign.do("reload")
         while (event := events.read())["event"] != "reloaded":
@@ -102,6 +102,16 @@ def test_the_code_follows_restarts_and_gives_way_to_slides(blank, tmp_path):
         assert "notice" not in sign.do("screenshot")
 
 
+def test_the_address_shows_only_until_there_are_slides(blank, tmp_path):
+    """One that is switched off counts: that sign is in use, and the public may be looking."""
+    sign = blank()
+    with Web(sign, tmp_path / "slides") as web:
+        await_link(sign, f"{web.url}/#/slides")
+        (tmp_path / "slides/slides.ini").write_text("[red.png]\nenabled = no\n")
+        solid(tmp_path / "slides/red.png", RED)
+        await_link(sign, "")
+
+
 def test_mqtt_publishes_no_picture_of_the_code(blank, tmp_path):
     brokers = pytest.importorskip("brokers")
     if not brokers.MOSQUITTO or not (BUILD / "lumad-mqtt").exists():
@@ -118,6 +128,7 @@ def test_mqtt_publishes_no_picture_of_the_code(blank, tmp_path):
 
         assert is_black(site.client.take(topic))
         web.admin("--set-password", input=PASSWORD)
+        solid(tmp_path / "slides/red.png", RED, (480, 270))
         site.client.take(topic, lambda jpeg: not is_black(jpeg))
 
 

@@ -42,6 +42,7 @@ interface Status {
   playlists: string[];
   index: number;
   count: number;
+  total: number;
   remaining_ms: number | null;
   display: {width: number; height: number; rotate: number} | null;
   displays?: unknown[];

@@ -72,8 +72,8 @@ export function follow() {
  * Whether the only thing wrong is that there are no slides, as on a new sign.
  * @param {Status} now
  */
-export function isEmpty({count, problems}) {
-  return count === 0 && problems.length === 1 && problems[0].kind === "playlist";
+export function isEmpty({total, problems}) {
+  return total === 0 && problems.length === 1 && problems[0].kind === "playlist";
 }
 
 /** Whether fetching from the sign is of any use now. */

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "loader/asset.h"
+#include "pixel/ink_map.h"
 #include "spec/overlay.h"
 
 /* What an overlay shows. It never changes, so a new address means new pixels. */
@@ -65,3 +66,6 @@ bool sheet_refused(const struct sheet *sheet);
 /* For a sheet that is ready. A frame is ARGB with premultiplied alpha, and includes the opacity. */
 const struct sheet_layout *sheet_layout(const struct sheet *sheet);
 struct picture sheet_picture(const struct sheet *sheet, int index);
+
+/* For a ticker's sheet that is ready. */
+struct ink_map sheet_ink_map(const struct sheet *sheet);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pixel/blend.h"
+#include "pixel/ink_map.h"
 
 #define OVERLAY_LIMIT 17
 
@@ -23,6 +24,7 @@ struct overlay {
 
     /* From the window's corner to the frame's, in subpixels. Only one may be between two pixels. */
     int x, y;
+    struct ink_map map; /* optional, and the same for as long as the picture is */
 };
 
 struct layers {

@@ -69,7 +69,7 @@ static bool clock_is_valid(const struct sheet_layout *layout, int64_t start)
 /* The child is not trusted, and no layout that passes lets a reader leave the block. */
 static bool result_is_valid(const struct sheet *sheet, const struct block *block)
 {
-    if (block->size < SHEET_PIXELS_OFFSET)
+    if (block->size < SHEET_MAP_OFFSET)
         return false;
     const struct sheet_layout *layout = (const void *)block->payload;
     const struct overlay_style *style = &sheet->content->style;
@@ -80,7 +80,7 @@ static bool result_is_valid(const struct sheet *sheet, const struct block *block
             return false;
     uint64_t pixels = (uint64_t)layout->size.width * (uint64_t)layout->size.height;
     return within(layout->count, 1, CLOCK_FACE_LIMIT) && (pixels || !layout->rect.width) &&
-           block->size - SHEET_PIXELS_OFFSET == pixels * sizeof(uint32_t) * layout->count &&
+           block->size == sheet_pixels_offset(layout) + pixels * sizeof(uint32_t) * layout->count &&
            within(layout->x, -OFFSET_LIMIT, OFFSET_LIMIT) &&
            within(layout->y, -OFFSET_LIMIT, OFFSET_LIMIT) &&
            (style->scroll == 0 || ticker_is_valid(layout)) &&
@@ -177,6 +177,14 @@ const struct sheet_layout *sheet_layout(const struct sheet *sheet)
 struct picture sheet_picture(const struct sheet *sheet, int index)
 {
     struct size size = sheet_layout(sheet)->size;
-    uint8_t *pixels = sheet->block->payload + SHEET_PIXELS_OFFSET + frame_bytes(size) * index;
+    uint8_t *pixels = sheet->block->payload + sheet_pixels_offset(sheet_layout(sheet)) +
+                      frame_bytes(size) * index;
     return (struct picture){.frame = {(void *)pixels, size, size.width}, .id = sheet->ids[index]};
+}
+
+struct ink_map sheet_ink_map(const struct sheet *sheet)
+{
+    const struct sheet_layout *layout = sheet_layout(sheet);
+    return (struct ink_map){(const void *)(sheet->block->payload + SHEET_MAP_OFFSET), layout->dy,
+                            sheet_across(layout)};
 }

@@ -24,9 +24,15 @@ static inline uint32_t pixel_over(uint32_t above, uint32_t below)
 struct over_job {
     struct samples below;
     struct samples above; /* without bytes, it is clear */
-    uint32_t band;        /* no channel exceeds its alpha */
+    /* Each byte of it is first mixed, as by sample_lerp(), with the one `next` bytes further on. */
+    unsigned weight;
+    size_t next;
+    uint32_t band; /* no channel exceeds its alpha */
     struct tile_target to;
-    struct size size; /* not empty, and as wide as some whole tiles */
+    uint32_t tiles; /* those to draw, of which the first is bit 0 */
+    int rows;
 };
+
+_Static_assert(SPAN_LIMIT / TILE_WIDTH <= 32, "each tile of a span has a bit");
 
 over_kernel kernel_over_c, kernel_over_sse2, kernel_over_avx2, kernel_over_neon;

@@ -37,6 +37,12 @@ ALWAYS_INLINE void copy_row(const uint8_t *from, uint8_t *to, bool stream)
     over_row(NULL, NULL, from, to, stream);
 }
 
+ALWAYS_INLINE void mix_row(const uint8_t *a, const uint8_t *b, unsigned weight, uint8_t *to)
+{
+    for (size_t i = 0; i < TILE_WIDTH * sizeof(uint32_t); i++)
+        to[i] = sample_lerp(a[i], b[i], weight);
+}
+
 #include "kernel_over_loop.h"
 
 void kernel_over_c(const struct over_job *job)

@@ -1,6 +1,7 @@
 /* kernel_over.h in NEON, for AArch64 and ARMv7. */
 #include <arm_neon.h>
 
+#include "kernel_lerp_neon.h"
 #include "kernel_over.h"
 
 struct band {
@@ -97,6 +98,17 @@ ALWAYS_INLINE void over_row(const struct band *band, const uint8_t *above, const
     }
 }
 #endif
+
+ALWAYS_INLINE void mix_row(const uint8_t *a, const uint8_t *b, unsigned weight, uint8_t *to)
+{
+    uint8x16_t weights = vdupq_n_u8(weight), rest = vdupq_n_u8(LERP_ONE - weight), mixed[4];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++)
+        mixed[i] = lerp_wide(vld1q_u8(a + i * 16), vld1q_u8(b + i * 16), rest, weights);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++)
+        vst1q_u8(to + i * 16, mixed[i]);
+}
 
 #include "kernel_over_loop.h"
 

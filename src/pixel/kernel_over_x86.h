@@ -1,6 +1,7 @@
 /*
- * kernel_over.h for both x86 instruction sets. A kernel file first defines `vector`, and the macros
- * LANES() and BITS(), which give the names of the intrinsics for that width.
+ * kernel_over.h for both x86 instruction sets. A kernel file first defines `vector`; the macros
+ * LANES() and BITS(), which give the names of the intrinsics for that width; and lerp_pairs(),
+ * which is sample_lerp() of the two bytes in each 16-bit lane.
  */
 #pragma once
 
@@ -91,6 +92,17 @@ ALWAYS_INLINE void over_row(const struct band *band, const uint8_t *above, const
         vector transparency = BITS(xor)(BITS(or)(alpha, LANES(slli_epi32)(alpha, 16)), splat(255));
         rest = (struct channels){scale(rest.even, transparency), scale(rest.odd, transparency)};
         store_opaque(to + at, LANES(adds_epu8)(top, join(rest)), stream);
+    }
+}
+
+ALWAYS_INLINE void mix_row(const uint8_t *a, const uint8_t *b, unsigned weight, uint8_t *to)
+{
+#pragma GCC unroll 4
+    for (size_t at = 0; at < TILE_WIDTH * sizeof(uint32_t); at += sizeof(vector)) {
+        vector first = load(a + at), second = load(b + at);
+        vector low = lerp_pairs(LANES(unpacklo_epi8)(first, second), weight);
+        vector high = lerp_pairs(LANES(unpackhi_epi8)(first, second), weight);
+        BITS(storeu)((void *)(to + at), LANES(packus_epi16)(low, high));
     }
 }
 

@@ -26,7 +26,7 @@ pixel_dep = declare_dependency(
           'kernel_video_c.c', 'overlay.c', 'paint.c', 'pool.c', 'push.c', 'recipe.c', 'renderer.c',
           'rotate.c', 'tile.c', 'video.c', 'video_layer.c', 'video_picture.c'),
     files('kernel_texture_c.c', 'texture.c', 'texture_sampler.c'),
-    files('kernel_matte_c.c', 'kernel_over_c.c', 'matte.c'),
+    files('kernel_matte_c.c', 'kernel_over_c.c', 'ink_map.c', 'matte.c'),
     link_with: simd_kernels,
     dependencies: [spec_dep, threads],
   ),

@@ -32,10 +32,15 @@ static struct pane pane_of(const struct overlay *overlay, struct rect screen)
         .next_y = down > 0,
         .frame = picture->frame,
         .id = picture->id,
+        .map = overlay->map,
     };
     struct rect reach = {pane.x - pane.next_x, pane.y - pane.next_y,
                          pane.frame.size.width + pane.next_x, pane.frame.size.height + pane.next_y};
     pane.ink = rect_intersection(reach, window);
+    pane.inner =
+        rect_intersection((struct rect){pane.x, pane.y, pane.frame.size.width - pane.next_x,
+                                        pane.frame.size.height - pane.next_y},
+                          window);
     pane.window = pane.band ? window : pane.ink;
     return pane;
 }
@@ -84,8 +89,13 @@ static bool ink_same(const struct pane *a, const struct pane *b)
            a->y == b->y && a->weight == b->weight && a->next_x == b->next_x;
 }
 
+static bool share_a_map(const struct pane *a, const struct pane *b)
+{
+    return a->id == b->id && a->id != 0 && pane_is_mapped(a) && pane_is_mapped(b);
+}
+
 void panes_mark_changes(const struct panes *old, const struct panes *new, struct size screen,
-                        uint64_t *tiles)
+                        enum ink_detail detail, uint64_t *tiles)
 {
     static const struct pane none;
     if (old->dim != new->dim)
@@ -96,7 +106,12 @@ void panes_mark_changes(const struct panes *old, const struct panes *new, struct
         if (was->band != is->band || (is->band && !rect_same(was->window, is->window))) {
             mark_rect(was->window, screen, tiles);
             mark_rect(is->window, screen, tiles);
-        } else if (!ink_same(was, is)) {
+        } else if (ink_same(was, is)) {
+            continue;
+        } else if (detail == INK_TILES && share_a_map(was, is)) {
+            pane_mark_ink(was, is->map.lines, tile_grid_of(screen).groups, tiles);
+            pane_mark_ink(is, is->map.lines, tile_grid_of(screen).groups, tiles);
+        } else {
             mark_rect(was->ink, screen, tiles);
             mark_rect(is->ink, screen, tiles);
         }
@@ -145,13 +160,19 @@ static struct samples ink_at(const struct pane *pane, int x, int y)
                             pitch, TILE_HEIGHT * pitch};
 }
 
+/* The bytes from a pixel of the frame to the one that it is mixed with. */
+static size_t next_offset(const struct pane *pane)
+{
+    return (pane->next_x + pane->next_y * pane->frame.stride) * sizeof(uint32_t);
+}
+
 /* ink_pixel() for at least LERP_PIXELS of a row, none of which is mixed with the frame's outside.
  */
 static void shift_pixels(const struct pane *pane, const struct video_kernels *kernels, int x, int y,
                          int count, uint32_t *to)
 {
     struct samples pair = ink_at(pane, x, y);
-    pair.stride = pane->next_x * sizeof(*to) + pane->next_y * pair.stride;
+    pair.stride = next_offset(pane);
     int bulk = count / LERP_PIXELS * LERP_PIXELS, last = count - LERP_PIXELS;
     kernels->lerp_rows(&pair, pane->weight, (uint8_t *)to, bulk * (int)sizeof(*to));
     if (bulk == count)
@@ -160,17 +181,12 @@ static void shift_pixels(const struct pane *pane, const struct video_kernels *ke
     kernels->lerp_rows(&pair, pane->weight, (uint8_t *)(to + last), LERP_PIXELS * sizeof(*to));
 }
 
-/* The frame's pixels for a run, all of whose tiles it touches. `above` takes them if it must. */
+/* The frame as a picture in `above`, for a run that has an edge of it in each tile. */
 static struct samples ink_in(const struct pane *pane, const struct video_kernels *kernels,
                              struct rect run, uint32_t *above)
 {
-    if (pane->weight == 0 && rect_contains(pane->ink, run))
-        return ink_at(pane, run.x, run.y);
-
     struct rect part = rect_intersection(pane->ink, run);
-    struct rect inner = rect_intersection(
-        part, (struct rect){pane->x, pane->y, pane->frame.size.width - pane->next_x,
-                            pane->frame.size.height - pane->next_y});
+    struct rect inner = rect_intersection(pane->inner, run);
     for (int y = run.y; y < run.y + run.height; y++) {
         uint32_t *row = above + (size_t)(y - run.y) * SPAN_STRIDE;
         if (y < part.y || y >= part.y + part.height) {
@@ -220,6 +236,7 @@ static void finish_pass(struct passes *passes)
     passes->kernels->over(job);
     job->below = (struct samples){job->to.bytes, job->to.pitch, 0};
     job->above.bytes = NULL;
+    job->weight = 0;
     job->band = 0;
 }
 
@@ -238,7 +255,13 @@ static void add_pane(struct passes *passes, const struct pane *pane, struct rect
         return;
     if (job->above.bytes)
         finish_pass(passes);
-    job->above = ink_in(pane, passes->kernels, run, above);
+    if (rect_contains(pane->inner, run)) {
+        job->above = ink_at(pane, run.x, run.y);
+        job->weight = pane->weight;
+        job->next = next_offset(pane);
+    } else {
+        job->above = ink_in(pane, passes->kernels, run, above);
+    }
 }
 
 /* Ends the run at the tiles' boundary `x`, if that lies within it. */
@@ -248,12 +271,12 @@ static void cut_run(struct rect *run, int x)
         run->width = x - run->x;
 }
 
-/* The first tiles of `area` in which no band has an edge or all do, and which have the same ink. */
+/* The first tiles of `area`, such that each band and frame has an edge in all or none of them. */
 static struct rect first_run(const struct panes *panes, struct rect area)
 {
     const int down = ~(TILE_WIDTH - 1), up = TILE_WIDTH - 1;
     for (const struct pane *pane = panes->list; pane < panes->list + panes->count; pane++) {
-        struct rect window = pane->window, ink = pane->ink;
+        struct rect window = pane->window, ink = pane->ink, inner = pane->inner;
         if (pane->band && rects_meet(window, area)) {
             cut_run(&area, window.x & down);
             cut_run(&area, (window.x + up) & down);
@@ -262,32 +285,41 @@ static struct rect first_run(const struct panes *panes, struct rect area)
         }
         if (rects_meet(ink, area)) {
             cut_run(&area, ink.x & down);
+            cut_run(&area, (inner.x + up) & down);
+            cut_run(&area, (inner.x + inner.width) & down);
             cut_run(&area, (ink.x + ink.width + up) & down);
         }
     }
     return area;
 }
 
-void panes_draw(const struct panes *panes, const struct video_kernels *kernels,
-                struct pane_scratch *scratch, struct rect area, struct samples below,
-                struct tile_target to)
+static struct samples samples_after(struct samples samples, size_t bytes)
 {
-    struct tile_target between = {(uint8_t *)scratch->pixels, SCRATCH_PITCH, false};
-    while (area.width > 0) {
-        struct rect run = first_run(panes, area);
+    samples.bytes += bytes;
+    return samples;
+}
+
+void panes_draw(const struct panes *panes, const struct video_kernels *kernels,
+                struct pane_scratch *scratch, struct rect area, uint64_t tiles,
+                struct samples below, struct tile_target to)
+{
+    while (tiles) {
+        int first = __builtin_ctzll(tiles), x = first * TILE_WIDTH;
+        struct rect run =
+            first_run(panes, (struct rect){area.x + x, area.y, area.width - x, area.height});
+        uint64_t own = tiles & tiles_between(first, first + run.width / TILE_WIDTH, 0);
+        tiles &= ~own;
+
+        size_t bytes = x * sizeof(uint32_t);
         struct passes passes = {
-            kernels, between, {.below = below, .size = {run.width, run.height}}};
+            kernels,
+            {(uint8_t *)scratch->pixels + bytes, SCRATCH_PITCH, false},
+            {.below = samples_after(below, bytes), .tiles = own >> first, .rows = run.height},
+        };
         for (size_t i = 0; i < panes->count; i++)
             if (rects_meet(panes->list[i].window, run))
                 add_pane(&passes, &panes->list[i], run, scratch->above);
-        passes.job.to = to;
+        passes.job.to = (struct tile_target){to.bytes + bytes, to.pitch, to.stream};
         kernels->over(&passes.job);
-
-        size_t bytes = run.width * sizeof(uint32_t);
-        below.bytes += bytes;
-        between.bytes += bytes;
-        to.bytes += bytes;
-        area.x += run.width;
-        area.width -= run.width;
     }
 }

@@ -160,6 +160,23 @@ static const uint16_t *first_columns(const struct painter *painter, int count)
     return columns;
 }
 
+/* Lists any of a span's tiles in the strip, by way of the workspace's columns. */
+static void list_columns(const struct painter *painter, uint64_t tiles, struct strip *strip)
+{
+    uint16_t *columns = painter->workspace->columns;
+    int count = 0;
+    for (; tiles; tiles &= tiles - 1)
+        columns[count++] = __builtin_ctzll(tiles) * TILE_WIDTH;
+    columns[count] = columns[count + 1] = 0;
+    strip->columns = columns;
+    strip->count = count;
+}
+
+static uint64_t first_tiles(int width)
+{
+    return tiles_between(0, width / TILE_WIDTH, 0);
+}
+
 /* The workspace's span, in which pixels wait for the overlays or for another format. */
 static struct tile_target scratch_target(const struct painter *painter)
 {
@@ -173,32 +190,31 @@ static struct rows scratch_rows(const struct painter *painter)
 }
 
 static void draw_panes(const struct painter *painter, struct rows below, int ahead,
-                       struct rect area, struct tile_target to)
+                       struct rect area, uint64_t tiles, struct tile_target to)
 {
     size_t pitch = below.stride * sizeof(uint32_t);
     panes_draw(painter->job->panes, painter->job->kernels->video, &painter->workspace->panes, area,
-               (struct samples){(const uint8_t *)below.pixels, pitch, ahead * pitch}, to);
+               tiles, (struct samples){(const uint8_t *)below.pixels, pitch, ahead * pitch}, to);
 }
 
-/* Puts the overlays on whole tiles, no more than a span, and stores them. */
+/* Puts the overlays on the `tiles` of an area, which is no more than a span, and stores them. */
 static void finish_tiles(const struct painter *painter, struct rows below, int ahead,
-                         struct rect area)
+                         struct rect area, uint64_t tiles)
 {
     const struct surface *surface = painter->job->to;
     struct tile_target to = {surface_at(surface, area.x, area.y), surface->pitch, painter->stream};
     if (painter->native) {
-        draw_panes(painter, below, ahead, area, to);
+        draw_panes(painter, below, ahead, area, tiles, to);
         return;
     }
-    draw_panes(painter, below, ahead, area, scratch_target(painter));
+    draw_panes(painter, below, ahead, area, tiles, scratch_target(painter));
     struct strip strip = {
         .before = scratch_rows(painter),
         .to = to.bytes,
         .pitch = to.pitch,
-        .columns = first_columns(painter, area.width / TILE_WIDTH),
-        .count = area.width / TILE_WIDTH,
         .rows = area.height,
     };
+    list_columns(painter, tiles, &strip);
     pack_strip(painter, &strip, area.y);
 }
 
@@ -208,7 +224,7 @@ static void finish_cut_tile(const struct painter *painter, struct rect area)
     const struct surface *surface = painter->job->to;
     struct rows rows = scratch_rows(painter);
     if (painter->job->panes->count > 0)
-        draw_panes(painter, rows, 0, (struct rect){area.x, area.y, TILE_WIDTH, area.height},
+        draw_panes(painter, rows, 0, (struct rect){area.x, area.y, TILE_WIDTH, area.height}, 1,
                    scratch_target(painter));
     for (int row = 0; row < area.height; row++) {
         uint8_t *to = surface_at(surface, area.x, area.y + row);
@@ -237,31 +253,30 @@ static void paint_cut_tile(const struct painter *painter, const struct pass *pas
     finish_cut_tile(painter, (struct rect){x, top, width, strip.rows});
 }
 
-/* Paints whole tiles that lie under an overlay. A still is read from where it is. */
+/* Paints a span's `tiles`, which lie under an overlay. A still is read from where it is. */
 static void paint_covered_span(const struct painter *painter, const struct pass *pass,
-                               struct span span)
+                               struct span span, uint64_t tiles)
 {
     const struct paint_job *job = painter->job;
     int rows_left = job->to->size.height - span.y;
     struct rect area = {span.x, span.y, span.width, MIN_OF(TILE_HEIGHT, rows_left)};
     if (panes_hide(job->panes, area)) {
-        finish_tiles(painter, scratch_rows(painter), 0, area);
+        finish_tiles(painter, scratch_rows(painter), 0, area, tiles);
         return;
     }
     struct strip strip = strip_in(painter, pass, span);
     strip.ahead = MIN_OF(TILE_HEIGHT, rows_left - area.height);
     if (pass->operation == OP_COPY) {
-        finish_tiles(painter, strip.before, pass->before.video ? 0 : strip.ahead, area);
+        finish_tiles(painter, strip.before, pass->before.video ? 0 : strip.ahead, area, tiles);
         return;
     }
     struct tile_target scratch = scratch_target(painter);
     strip.to = scratch.bytes;
     strip.pitch = scratch.pitch;
     strip.stream = false;
-    strip.count = span.width / TILE_WIDTH;
-    strip.columns = first_columns(painter, strip.count);
+    list_columns(painter, tiles, &strip);
     job->kernels->blend[pass->operation](job->recipe, &strip);
-    finish_tiles(painter, scratch_rows(painter), 0, area);
+    finish_tiles(painter, scratch_rows(painter), 0, area, tiles);
 }
 
 ALWAYS_INLINE void paint_stills(const struct painter *painter, const struct pass *pass,
@@ -293,6 +308,16 @@ static struct span take_span(uint64_t *tiles, int row, int group)
                          count * TILE_WIDTH};
 }
 
+/* The same with the gaps between them, as far as a span reaches. */
+static struct span take_span_with_gaps(uint64_t *tiles, int row, int group)
+{
+    int first = __builtin_ctzll(*tiles);
+    uint64_t taken = *tiles & first_tiles(SPAN_LIMIT) << first;
+    *tiles &= ~taken;
+    return (struct span){(group * GROUP_TILES + first) * TILE_WIDTH, row * TILE_HEIGHT,
+                         (GROUP_TILES - __builtin_clzll(taken) - first) * TILE_WIDTH};
+}
+
 /* Converts straight into the surface the tiles that show one layer alone. Returns the others. */
 static uint64_t paint_bare_layers(const struct painter *painter, const struct video_plan *video,
                                   uint64_t tiles, int row, int group)
@@ -316,13 +341,17 @@ static void paint_spans(const struct painter *painter, const struct pass *pass, 
 {
     if (painter->native && pass->operation == OP_COPY && !covered)
         tiles = paint_bare_layers(painter, pass->before.video, tiles, row, group);
+    /* Gaps cost nothing unless the whole span has to be computed first. */
+    bool gaps = covered && !needs_spans(painter, pass);
     while (tiles) {
-        struct span span = take_span(&tiles, row, group);
+        uint64_t from_first = tiles >> __builtin_ctzll(tiles);
+        struct span span =
+            gaps ? take_span_with_gaps(&tiles, row, group) : take_span(&tiles, row, group);
         bool cut = span.x + span.width > painter->job->to->size.width;
         int count = span.width / TILE_WIDTH - cut;
         span.width = count * TILE_WIDTH;
         if (count > 0 && covered) {
-            paint_covered_span(painter, pass, span);
+            paint_covered_span(painter, pass, span, from_first & first_tiles(span.width));
         } else if (count > 0) {
             first_columns(painter, count);
             paint_columns(painter, pass, span, count);
@@ -421,9 +450,11 @@ void paint_copy(const struct paint_job *job, struct workspace *workspace, struct
         finish_cut_tile(&painter, (struct rect){to.x + whole, to.y, to.width - whole, to.height});
     }
     if (overlaid) {
-        for (int x = 0; x < whole; x += SPAN_LIMIT)
-            finish_tiles(&painter, (struct rows){pixel_at(&from, x, 0), from.stride}, ahead,
-                         (struct rect){to.x + x, to.y, MIN_OF(SPAN_LIMIT, whole - x), to.height});
+        for (int x = 0; x < whole; x += SPAN_LIMIT) {
+            struct rect area = {to.x + x, to.y, MIN_OF(SPAN_LIMIT, whole - x), to.height};
+            finish_tiles(&painter, (struct rows){pixel_at(&from, x, 0), from.stride}, ahead, area,
+                         first_tiles(area.width));
+        }
         return;
     }
     strip.count = whole / TILE_WIDTH;
@@ -464,9 +495,12 @@ void paint_rows(const struct paint_job *job, struct workspace *workspace,
             int at = row * painter.grid.groups + group;
             struct tile_group shows = job->shows ? job->shows[at] : (struct tile_group){0};
             uint64_t stale = job->stale ? job->stale[at] : tile_grid_bits(painter.grid, group);
-            /* Just past these tiles, since a line that is in the cache is slower to stream to. */
-            if (stale) {
-                size_t end = (size_t)(group + 1) * GROUP_TILES - __builtin_clzll(stale);
+            uint64_t next = job->stale && row + 1 < painter.grid.rows
+                                ? job->stale[at + painter.grid.groups]
+                                : stale;
+            /* Just past the next row's tiles: a line in the cache is slower to stream to. */
+            if (next) {
+                size_t end = (size_t)(group + 1) * GROUP_TILES - __builtin_clzll(next);
                 prefetch_pages(job->to, (end + 1) * TILE_WIDTH, (row + 1) * TILE_HEIGHT);
             }
             tiles[0][group] = stale & ~(shows.before | shows.after);

@@ -112,7 +112,7 @@ static void keep_bars(const struct record *old, const struct record *new, struct
 
 /* Marks the tiles in which two frames may differ. */
 static void compare(const struct record *old, const struct record *new, struct tile_grid grid,
-                    uint64_t *differ)
+                    enum ink_detail detail, uint64_t *differ)
 {
     struct tile_group before = {all_if_same(&new->before, &old->before),
                                 all_if_same(&new->before, &old->after)};
@@ -128,7 +128,7 @@ static void compare(const struct record *old, const struct record *new, struct t
         }
     if (new->before_bars.exist || new->after_bars.exist)
         keep_bars(old, new, grid, differ);
-    panes_mark_changes(old->panes, new->panes, new->surface.size, differ);
+    panes_mark_changes(old->panes, new->panes, new->surface.size, detail, differ);
 }
 
 static int count_tiles(const uint64_t *tiles, struct tile_grid grid)
@@ -163,13 +163,13 @@ void renderer_draw(struct renderer *renderer, struct blender *blender, const str
     classify_tiles(kernels, &recipe, grid, new.shows);
     panes_init(new.panes, layers, renderer->size);
 
-    compare(&renderer->records[0], &new, grid, renderer->tiles);
+    compare(&renderer->records[0], &new, grid, INK_BOX, renderer->tiles);
     damage_from_tiles(damage, renderer->tiles, renderer->size);
 
     struct record *old = &renderer->records[to->bytes != renderer->records[0].surface.bytes];
     if (!surface_same(&old->surface, to))
         memset(old->shows, 0, (size_t)grid.rows * grid.groups * sizeof(*old->shows));
-    compare(old, &new, grid, renderer->tiles);
+    compare(old, &new, grid, INK_TILES, renderer->tiles);
     int stale = count_tiles(renderer->tiles, grid);
     if (stale > 0)
         blender_paint(

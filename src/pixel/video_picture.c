@@ -58,7 +58,8 @@ static void add_words(const struct video_plan *plan, struct rect area, uint32_t 
             plan->kernels->over(&(struct over_job){.below = {(const uint8_t *)below, 0, 0},
                                                    .above = {(const uint8_t *)above, 0, 0},
                                                    .to = target_of(below),
-                                                   .size = {bulk, 1}});
+                                                   .tiles = tiles_between(0, bulk / TILE_WIDTH, 0),
+                                                   .rows = 1});
         for (int x = bulk; x < part.width; x++)
             below[x] = pixel_over(above[x], below[x]);
     }

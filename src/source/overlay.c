@@ -109,6 +109,7 @@ static void ticker_place(struct source source, struct overlay *overlay)
     const struct sheet_layout *layout = sheet_layout(shown->sheet);
     int moved = (int)lround((shown->motion.position - layout->from) * OVERLAY_SUBPIXELS);
     overlay->band = layout->band;
+    overlay->map = sheet_ink_map(shown->sheet);
     overlay->x = layout->x * OVERLAY_SUBPIXELS + layout->dx * moved;
     overlay->y = layout->y * OVERLAY_SUBPIXELS + layout->dy * moved;
 }

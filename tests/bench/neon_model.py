@@ -46,7 +46,8 @@ MATTE_KERNELS = {"matte, each tile": ("classify", r"v?u?qsub", 64),
 
 # The ways through the overlays' loop: its products for a row of a tile, and whether it has to take
 # pixels apart into channels, which it does where a picture is translucent.
-OVER_PATHS = {"band or dimming": (8, False), "overlay": (6, True), "overlay on a band": (12, True)}
+OVER_PATHS = {"band or dimming": (8, False), "overlay": (6, True), "overlay on a band": (12, True),
+              "ticker": (20, True)}
 
 
 def output_of(command: list[str], text: str = "") -> str:
@@ -141,14 +142,10 @@ def main() -> None:
                                   for i in range(1 + len(cores))])
 
         rounds = list(loop_rounds(assembly_of(compiler, "kernel_over_neon.c"), "over_neon"))
-        over = {}
         for label, way in OVER_PATHS.items():
             loop = min((loop for loop in rounds
                         if (count(loop, r"[uv]mull"), count(loop, r"v?ld4") > 0) == way), key=len)
-            over[label] = costs(loop, triple, cores, TILE_WIDTH)
-            print_row(label, "12" if way[1] else "8", over[label])
-        print_row("ticker", "12", [band + 4 * shift for band, shift
-                                   in zip(over["overlay on a band"], video["lerp_rows"])])
+            print_row(label, "12" if way[1] else "8", costs(loop, triple, cores, TILE_WIDTH))
 
         assembly = assembly_of(compiler, "kernel_matte_neon.c")
         for label, (kernel, instruction, made) in MATTE_KERNELS.items():

@@ -50,15 +50,20 @@ static bool put_sheet(struct drawing *drawing, const struct frame *frames, struc
     struct sheet_layout *layout = &drawing->layout;
     layout->size = size_turned(size_of(part), drawing->viewport->rotate);
     size_t each = frame_bytes(layout->size) / sizeof(uint32_t), all = each * layout->count;
-    uint8_t *result = task_payload(drawing->task, SHEET_PIXELS_OFFSET + all * sizeof(uint32_t));
+    size_t offset = sheet_pixels_offset(layout);
+    uint8_t *result = task_payload(drawing->task, offset + all * sizeof(uint32_t));
     if (!result)
         return false;
     memcpy(result, layout, sizeof(*layout));
-    uint32_t *pixels = (void *)(result + SHEET_PIXELS_OFFSET), opacity = opacity_of(drawing->style);
+    uint32_t *pixels = (void *)(result + offset), opacity = opacity_of(drawing->style);
     for (int i = 0; each && i < layout->count; i++)
         frame_rotate(pixels + i * each, &frames[i], part, drawing->viewport->rotate);
     for (size_t i = 0; opacity < 255 && i < all; i++)
         pixels[i] = pixel_times(pixels[i], opacity);
+    if (layout->dx || layout->dy)
+        ink_map_fill((void *)(result + SHEET_MAP_OFFSET),
+                     &(struct frame){pixels, layout->size, layout->size.width}, layout->dy,
+                     sheet_across(layout));
     return true;
 }
 

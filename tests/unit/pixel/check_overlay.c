@@ -140,8 +140,9 @@ struct watch {
 };
 
 /* Draws over guard bytes, of which exactly those in `tiles` have to go. */
-static bool draws_just(const struct watch *watch, const struct layers *layers, struct rect tiles,
-                       const char *what, struct error *error)
+static bool draws_and_damages(const struct watch *watch, const struct layers *layers,
+                              struct rect tiles, struct rect most_damage, const char *what,
+                              struct error *error)
 {
     const struct surface *to = &watch->to;
     struct damage damage;
@@ -154,9 +155,15 @@ static bool draws_just(const struct watch *watch, const struct layers *layers, s
                 return error_set(error, "%s: (%d, %d) is %s", what, x, y, drawn ? "drawn" : "left");
         }
     for (int i = 0; i < damage.count; i++)
-        if (!rect_contains(tiles, damage.rects[i]))
+        if (!rect_contains(most_damage, damage.rects[i]))
             return error_set(error, "%s: the damage is too large", what);
     return true;
+}
+
+static bool draws_just(const struct watch *watch, const struct layers *layers, struct rect tiles,
+                       const char *what, struct error *error)
+{
+    return draws_and_damages(watch, layers, tiles, tiles, what, error);
 }
 
 bool check_overlays_draw_their_own_tiles(struct error *error)
@@ -188,6 +195,32 @@ bool check_overlays_draw_their_own_tiles(struct error *error)
             return false;
         layers.dim++;
         if (!draws_just(&watch, &layers, all, "another brightness", error))
+            return false;
+    }
+    return true;
+}
+
+/* One speck of ink moves over a tile's boundary, and no other tile of the band is drawn. */
+bool check_tickers_draw_their_ink(struct error *error)
+{
+    const struct size size = {320, 64};
+    const struct rect all = {0, 0, size.width, size.height};
+    for (int vertical = 0; vertical < 2; vertical++) {
+        fixture_reset(vertical);
+        struct watch watch = {make_renderer(size), make_blender(SIMD_AUTO, 1),
+                              make_surface(size, FORMAT_XRGB8888)};
+        struct layers layers = {blend_still(make_picture(size)), .overlay_count = 1,
+                                .overlays = {{make_picture(size), all, .band = 0xa0000000}}};
+        struct overlay *ticker = &layers.overlays[0];
+        for (int y = 0; y < size.height; y++)
+            memset(frame_row(&ticker->picture.frame, y), 0, size.width * sizeof(uint32_t));
+        frame_row(&ticker->picture.frame, 20)[96] = 0xffffffff;
+        map_ink(ticker, vertical);
+        if (!draws_and_damages(&watch, &layers, all, all, "the first frame", error))
+            return false;
+        *(vertical ? &ticker->y : &ticker->x) -= OVERLAY_SUBPIXELS / 2;
+        struct rect tiles = vertical ? (struct rect){96, 16, 16, 8} : (struct rect){80, 20, 32, 4};
+        if (!draws_and_damages(&watch, &layers, tiles, all, "half a step", error))
             return false;
     }
     return true;

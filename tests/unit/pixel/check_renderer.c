@@ -131,6 +131,79 @@ bool check_skipping_changes_nothing(struct error *error)
     return true;
 }
 
+/* Mostly a small step along its way. Anything else may leave the map wrong for where it lies. */
+static void move_ticker(struct overlay *ticker)
+{
+    bool vertical = ticker->map.vertical;
+    int *along = vertical ? &ticker->y : &ticker->x, *across = vertical ? &ticker->x : &ticker->y;
+    *across -= *across % OVERLAY_SUBPIXELS;
+    switch (random_below(24)) {
+    case 0:
+        *along += random_below(4001) - 2000;
+        break;
+    case 1:
+        *(random_below(2) ? &ticker->rect.width : &ticker->rect.height) += random_below(41) - 20;
+        break;
+    case 2:
+        *across += (random_below(3) - 1) * OVERLAY_SUBPIXELS;
+        break;
+    case 3:
+        map_ink(ticker, vertical);
+        ticker->picture.id += (uint64_t)1 << 32;
+        break;
+    case 4:
+        *along -= *along % OVERLAY_SUBPIXELS;
+        *across += *across < 0 ? -random_below(OVERLAY_SUBPIXELS) : random_below(OVERLAY_SUBPIXELS);
+        break;
+    case 5:
+        *along -= *along % OVERLAY_SUBPIXELS;
+        break;
+    default:
+        *along += random_below(601) - 300;
+    }
+}
+
+static bool play_ticker(struct size size, bool vertical, int frames, struct error *error)
+{
+    struct pixel_format format = test_formats[random_below(2) ? 0 : random_below(4)];
+    struct layers layers = {
+        .base = {make_picture(size), make_picture(size), make_mask(size, RINGS), random_edge(),
+                 random_below(2) * random_unit()},
+        .overlay_count = 1 + random_below(2),
+        .overlays = {make_ticker(size, vertical), make_overlay(size)},
+        .dim = random_below(4) ? 0 : 100,
+    };
+    struct blender *reference = make_blender(SIMD_NONE, 1), *blender = make_blender(SIMD_AUTO, 1);
+    struct renderer *renderer = make_renderer(size);
+    struct surface wanted = make_surface(size, format);
+    struct surface buffers[] = {make_surface(size, format), make_surface(size, format)};
+    for (int frame = 0; frame < frames; frame++) {
+        struct damage damage;
+        renderer_draw(renderer, blender, &layers, &buffers[frame % 2], &damage);
+        blender_draw_layers(reference, &layers, &wanted);
+        if (!surfaces_equal(&buffers[frame % 2], &wanted, error))
+            return error_set(error, "frame %d: %s", frame, error->text);
+        if (random_below(30))
+            move_ticker(&layers.overlays[0]);
+        else
+            layers.overlays[0] = make_ticker(size, random_below(2));
+    }
+    return true;
+}
+
+bool check_skipping_by_ink_changes_nothing(struct error *error)
+{
+    /* The first ones have more than 64 tiles each way, which share the bits of a map. */
+    static const struct size notable[] = {{2100, 10}, {20, 600}};
+    for (int seed = 0; seed < 48; seed++) {
+        fixture_reset(seed);
+        struct size size = {1 + random_below(200), 1 + random_below(40)};
+        if (!play_ticker(seed < 8 ? notable[seed / 4] : size, seed % 2, 24, error))
+            return error_set(error, "seed %d: %s", seed, error->text);
+    }
+    return true;
+}
+
 /* Draws over guard bytes that the renderer knows nothing of, to see how much of them it leaves. */
 static bool draws_within(struct renderer *renderer, struct blender *blender, struct blend blend,
                          const struct surface *to, double least, double most, struct error *error)

@@ -11,7 +11,8 @@ check_fn check_kernels_on_any_layout, check_kernels_on_every_value, check_formul
     check_video_formula, check_video_kernels, check_video_blends_like_a_still,
     check_video_keeps_its_bars, check_video_validity, check_texture_kernels, check_texture_on_walls,
     check_texture_skips, check_matte_shares, check_matte_kernels, check_matte_skips, check_pushes,
-    check_overlays_on_every_value, check_overlays_draw_their_own_tiles;
+    check_overlays_on_every_value, check_overlays_draw_their_own_tiles,
+    check_tickers_draw_their_ink, check_skipping_by_ink_changes_nothing;
 
 #define EACH_CHECK(X)                                                                             \
     X(check_kernels_on_any_layout), X(check_kernels_on_every_value), X(check_formula),            \
@@ -22,4 +23,5 @@ check_fn check_kernels_on_any_layout, check_kernels_on_every_value, check_formul
         X(check_video_validity), X(check_texture_kernels), X(check_texture_on_walls),             \
         X(check_texture_skips), X(check_matte_shares), X(check_matte_kernels),                    \
         X(check_matte_skips), X(check_pushes), X(check_overlays_on_every_value),                  \
-        X(check_overlays_draw_their_own_tiles)
+        X(check_overlays_draw_their_own_tiles), X(check_tickers_draw_their_ink),                  \
+        X(check_skipping_by_ink_changes_nothing)

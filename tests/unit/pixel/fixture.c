@@ -146,6 +146,36 @@ struct overlay make_overlay(struct size screen)
     return overlay;
 }
 
+void map_ink(struct overlay *overlay, bool vertical)
+{
+    const struct frame *frame = &overlay->picture.frame;
+    uint64_t *lines = make_block(ink_map_bytes(frame->size, vertical));
+    int across = vertical ? overlay->rect.x + overlay->x / OVERLAY_SUBPIXELS
+                          : overlay->rect.y + overlay->y / OVERLAY_SUBPIXELS;
+    ink_map_fill(lines, frame, vertical, across);
+    overlay->map = (struct ink_map){lines, vertical, across};
+}
+
+struct overlay make_ticker(struct size screen, bool vertical)
+{
+    struct size size = {1 + random_below(screen.width * 3 / 2 + 20),
+                        1 + random_below(screen.height * 3 / 2 + 20)};
+    struct overlay overlay = {
+        .picture = make_translucent(size),
+        .rect = {random_below(40) - 20, random_below(12) - 6, screen.width, screen.height},
+        .band = random_band(),
+        .x = (random_below(40) - 20) * OVERLAY_SUBPIXELS,
+        .y = (random_below(12) - 6) * OVERLAY_SUBPIXELS,
+    };
+    int rarity = 10 + random_below(400);
+    for (int y = 0; y < size.height; y++)
+        for (int x = 0; x < size.width; x++)
+            if (random_below(rarity))
+                frame_row(&overlay.picture.frame, y)[x] = 0;
+    map_ink(&overlay, vertical);
+    return overlay;
+}
+
 struct video_image make_image(enum video_layout layout, struct size size, int contrast)
 {
     struct video_image image = {.layout = layout, .size = size};

@@ -35,6 +35,12 @@ uint32_t random_band(void);
  */
 struct overlay make_overlay(struct size screen);
 
+/* Specks of ink on a long, clear frame with a map. It lies across the screen, or down it. */
+struct overlay make_ticker(struct size screen, bool vertical);
+
+/* Gives the overlay a map for where its frame lies now. */
+void map_ink(struct overlay *overlay, bool vertical);
+
 enum pattern { NOISE, RAMP_ACROSS, RAMP_DOWN, RINGS, BLOCKS, PATTERN_COUNT };
 struct mask make_mask(struct size size, enum pattern pattern);
 

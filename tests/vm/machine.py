@@ -231,7 +231,9 @@ class Machine(Qemu):
 
     def modprobe(self, arguments):
         """Returns when udev has given the new nodes their permissions."""
-        self.run(f"/sbin/modprobe -C /dev/null -d /run/kernel {arguments}; udevadm settle")
+        self.run(f"/sbin/modprobe -C /dev/null -d /run/kernel {arguments}")
+        # On a busy host, udevd may drop the first question.
+        self.run("udevadm settle || udevadm settle")
 
     def plug(self, device, head, size):
         """

@@ -15,13 +15,13 @@ struct overlay_source {
     struct rect rect;
 };
 
-/* What a pose chooses from. Nothing in it is owned, and any source or mask may be missing. */
+/* What a pose chooses from. Nothing in it is owned, and any source may be missing. */
 struct composition_inputs {
     struct source sides[POSE_SIDE_COUNT];
     const struct transition *transition;
-    struct asset *const *masks;  /* one for each of the transition's two sweeps */
-    const struct source *mattes; /* likewise, from source_mask(), for the masks that are files */
-    int rotate;                  /* the viewport's */
+    const struct source
+        *masks; /* from source_mask(), one for each of the transition's two sweeps */
+    int rotate; /* the viewport's */
     const struct overlay_source *overlays;
     size_t overlay_count;
     uint8_t dim; /* as in struct layers */
@@ -29,9 +29,8 @@ struct composition_inputs {
 
 /* It lists only sources that are ready and that contribute to the frame. Zeroed, it is empty. */
 struct composition {
-    struct source from, to; /* `from` is no source where `to` shows alone */
-    struct asset *mask;     /* NULL for a fade, and for a matte */
-    struct source matte;
+    struct source from, to;    /* `from` is no source where `to` shows alone */
+    struct source mask;        /* no source for a fade */
     const struct sweep *sweep; /* points into the inputs' transition */
     double sweep_time;
     enum push push; /* the sweep's, as the panel is turned */
@@ -59,6 +58,6 @@ bool composition_can_change(const struct composition *composition);
 /* Whether both have the same sources in the same places, and are dimmed alike. */
 bool composition_same_sources(const struct composition *a, const struct composition *b);
 
-/* Take and drop a reference to each source and to the mask. */
+/* Take and drop a reference to each source. */
 void composition_ref(const struct composition *composition);
 void composition_unref(const struct composition *composition);

@@ -13,7 +13,7 @@
 /* A handle, passed by value. Zeroed, it is no source. */
 struct source {
     const struct source_type *type;
-    void *object;   /* the kind's own state */
+    void *object;   /* the kind's own state, from source_create() */
     uint32_t color; /* all the state of a plain colour */
 };
 
@@ -43,9 +43,8 @@ struct frame_count {
 };
 
 struct source_type {
-    /* Optional, for a kind that has an object. It goes with its last reference. */
-    void (*ref)(struct source source);
-    void (*unref)(struct source source);
+    /* For a kind that has an object: lets go of what that holds, when its last reference goes. */
+    void (*finish)(struct source source);
 
     /* Optional; without it, the source is always ready. Only a ready source is drawn. */
     struct source_status (*status)(struct source source);
@@ -93,6 +92,9 @@ struct source_type {
     void (*wait_for)(struct source source, usec_t position);
 };
 
+/* A source with one reference, whose object is `size` zeroed bytes. No source without memory. */
+struct source source_create(const struct source_type *type, size_t size);
+
 /* What opens slides. */
 struct source_context {
     struct loader *loader;
@@ -120,7 +122,7 @@ struct source source_clip(struct clip *clip, struct asset *words);
 /* A slide for which asset_moves() holds. It takes over the reference, as source_clip() does. */
 struct source source_pan_zoom(struct asset *asset);
 
-/* A slide or a snapshot. It takes over the caller's reference; NULL gives no source. */
+/* A slide or a snapshot. It takes over the reference in the same way; NULL gives no source. */
 struct source source_still(struct asset *asset);
 
 /* `color` is 0xrrggbb. */

@@ -19,12 +19,9 @@ bool composition_init(struct composition *composition, const struct composition_
 {
     *composition = (struct composition){.to = side_in(inputs, pose, pose.to), .dim = inputs->dim};
     if (pose.time < 1 && source_is_ready(inputs->sides[pose.from])) {
-        struct asset *mask = inputs->masks[pose.sweep];
         composition->from = side_in(inputs, pose, pose.from);
-        if (mask && asset_state(mask) == ASSET_READY && asset_clip_kind(mask) == CLIP_NONE)
-            composition->mask = mask;
-        else if (mask && source_is_matte(inputs->mattes[pose.sweep]))
-            composition->matte = inputs->mattes[pose.sweep];
+        if (source_is_ready(inputs->masks[pose.sweep]))
+            composition->mask = inputs->masks[pose.sweep];
         composition->sweep = &inputs->transition->sweeps[pose.sweep];
         composition->sweep_time = pose.time;
         composition->push = push_turned(composition->sweep->edge.push, inputs->rotate);
@@ -44,14 +41,8 @@ static struct blend base_layer(const struct composition *composition, usec_t tim
     struct picture from = source_same(composition->from, composition->to)
                               ? to
                               : source_picture(composition->from, time);
-    if (composition->matte.type)
-        return source_matte_blend(composition->matte, composition->sweep, from, to,
-                                  composition->sweep_time, time);
-    struct mask mask = {.tiles = NULL};
-    if (composition->mask)
-        mask = asset_mask_at(composition->mask,
-                             sweep_progress(composition->sweep, composition->sweep_time));
-    struct blend blend = blend_sweep(composition->sweep, &mask, from, to, composition->sweep_time);
+    struct blend blend = source_mask_blend(composition->mask, composition->sweep, from, to,
+                                           composition->sweep_time, time);
     blend.edge.push = composition->push;
     return blend;
 }
@@ -75,12 +66,12 @@ static size_t source_count(const struct composition *composition)
     return 3 + composition->overlay_count;
 }
 
-/* `from`, `to`, the matte, and then the overlays' sources. */
+/* `from`, `to`, the mask, and then the overlays' sources. */
 static struct source source_at(const struct composition *composition, size_t index)
 {
     if (index < 2)
         return index ? composition->to : composition->from;
-    return index == 2 ? composition->matte : composition->overlays[index - 3].source;
+    return index == 2 ? composition->mask : composition->overlays[index - 3].source;
 }
 
 usec_t composition_next_change(const struct composition *composition, usec_t time)
@@ -118,12 +109,10 @@ void composition_ref(const struct composition *composition)
 {
     for (size_t i = 0; i < source_count(composition); i++)
         source_ref(source_at(composition, i));
-    asset_ref(composition->mask);
 }
 
 void composition_unref(const struct composition *composition)
 {
     for (size_t i = 0; i < source_count(composition); i++)
         source_unref(source_at(composition, i));
-    asset_unref(composition->mask);
 }

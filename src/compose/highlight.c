@@ -5,7 +5,6 @@
 #include "highlight.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The width of each line, in shorter sides of the screen, and the corners' radius in lines. */
@@ -22,25 +21,15 @@
 #define VEIL_GREY 0.5
 
 struct highlight_source {
-    int references;
     struct picture picture;
     usec_t length;
     usec_t until; /* FOREVER before its first frame */
 };
 
-static void highlight_ref(struct source source)
+static void highlight_finish(struct source source)
 {
     struct highlight_source *self = source.object;
-    self->references++;
-}
-
-static void highlight_unref(struct source source)
-{
-    struct highlight_source *self = source.object;
-    if (--self->references > 0)
-        return;
     frame_free(&self->picture.frame);
-    free(self);
 }
 
 static struct picture highlight_picture(struct source source, usec_t time)
@@ -57,8 +46,7 @@ static usec_t highlight_next_change(struct source source, usec_t time)
 }
 
 static const struct source_type highlight_type = {
-    .ref = highlight_ref,
-    .unref = highlight_unref,
+    .finish = highlight_finish,
     .picture = highlight_picture,
     .next_change = highlight_next_change,
 };
@@ -100,15 +88,15 @@ static void draw(const struct frame *frame, int line)
 
 static struct source highlight_create(struct size size, struct size panel)
 {
-    struct highlight_source *self = calloc(1, sizeof(*self));
+    struct source source = source_create(&highlight_type, sizeof(struct highlight_source));
+    struct highlight_source *self = source.object;
     if (!self || !frame_alloc(&self->picture.frame, size)) {
-        free(self);
+        source_unref(source);
         return (struct source){0};
     }
-    self->references = 1;
     self->picture.id = picture_new_id();
     draw(&self->picture.frame, (int)ceil(LINE_WIDTH * MIN_OF(panel.width, panel.height)));
-    return (struct source){.type = &highlight_type, .object = self};
+    return source;
 }
 
 static struct rect rect_on_panel(struct area area, const struct viewport *viewport)

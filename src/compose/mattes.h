@@ -1,6 +1,7 @@
 /* What the player and `health` have to know of the track mattes that a group's screens hold. */
 #pragma once
 
+#include "compose/mask_faults.h"
 #include "screen_private.h"
 
 /* Tells the player how long the upcoming step's matte is. True if that is news. */

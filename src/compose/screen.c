@@ -122,7 +122,6 @@ static bool compose(const struct screen *screen, struct pose pose, struct compos
             },
         .transition = &player_step(screen->player, STEP_INCOMING)->transition,
         .masks = screen->steps[STEP_INCOMING].masks,
-        .mattes = screen->steps[STEP_INCOMING].mattes,
         .rotate = screen->viewport.rotate,
         .dim = screen->dim,
         .overlays = screen->overlays,

@@ -5,6 +5,7 @@
 #include "clips.h"
 #include "mattes.h"
 #include "screen_private.h"
+#include "step_masks.h"
 #include "util/log.h"
 
 struct screen_group {
@@ -142,7 +143,7 @@ static bool report_step(struct screen_group *group, enum step_slot slot, usec_t 
         }
         slide_ready &= status.state == ASSET_READY;
         if (slot == STEP_UPCOMING)
-            masks_ready &= step_assets_masks_ready(assets, step, &group->mask_faults, &mask_error);
+            masks_ready &= step_masks_ready(assets, step, &group->mask_faults, &mask_error);
     }
     if (mask_error.text[0]) {
         player_reject_upcoming(group->player, mask_error.text);

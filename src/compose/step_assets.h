@@ -1,7 +1,6 @@
 /* The slides and masks that one screen holds for the player's three steps. */
 #pragma once
 
-#include "compose/mask_faults.h"
 #include "show/player.h"
 #include "source/source.h"
 
@@ -9,9 +8,8 @@
 struct step_assets {
     uint64_t step_id, play_id; /* the ids of the step, and of its clip's play */
     struct source slide;
-    struct asset *masks[2];  /* one for each sweep; NULL where it needs none */
-    struct source mattes[2]; /* source_mask() of those that are files, and so may be track mattes */
-    usec_t opened_at;        /* when they were first asked for */
+    struct source masks[2]; /* one for each sweep; no source where it needs none */
+    usec_t opened_at;       /* when they were first asked for */
 
     /* Of the current step's slide, after its load has failed. */
     usec_t retry_at; /* 0 if no retry is planned */
@@ -28,20 +26,16 @@ struct asset_target {
     const struct step_assets *twin;
 };
 
-/* Loads what the player's steps need, and drops the rest. Returns when to call again, or FOREVER.
- */
+/* Loads what the player's steps need, and drops the rest. Returns when it is next due. */
 usec_t step_assets_update(struct step_assets slots[STEP_SLOT_COUNT], const struct player *player,
                           const struct asset_target *target, usec_t now);
 
 void step_assets_drop(struct step_assets slots[STEP_SLOT_COUNT]);
 
+/* What the slots hold for this step, or NULL. */
+const struct step_assets *step_assets_find(const struct step_assets *slots,
+                                           const struct step *step);
+
 /* Whether the slide has failed in a way that counts against the step in this slot. */
 bool step_assets_failed(const struct step_assets *assets, const struct step *step,
                         enum step_slot slot);
-
-/*
- * Whether the step need wait no longer for its masks. A mask that fails or hangs is noted in
- * `faults`, and a fade takes its place. One that a command named sets `error` instead.
- */
-bool step_assets_masks_ready(const struct step_assets *assets, const struct step *step,
-                             struct mask_faults *faults, struct error *error);

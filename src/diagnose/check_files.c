@@ -53,8 +53,7 @@ void check_masks(const struct check *check, const char *transition, const char *
     if (!key)
         key = mask->shape == MASK_FILE ? "mask" : "particle";
     struct error error;
-    struct source source = source_mask(
-        &check->sources, asset_mask(check->sources.loader, mask, &viewport), mask, &viewport);
+    struct source source = source_mask(&check->sources, mask, &viewport);
     if (!source_wait_until_loaded(source, check->loop, &error))
         config_add_error(check->config, section, name, key, mask_source(mask), error.text);
     source_unref(source);

@@ -63,15 +63,15 @@ static bool write_moment(const struct sweep *sweep, struct fx_job *job)
 
 static bool write_mask(const struct preview *preview, struct fx_job *job)
 {
-    if (!preview->masks[0])
+    if (!preview->masks[0].type)
         return error_set(&job->error, "%s has no mask; choose one with --transition or --mask",
                          preview->transition.name);
-    if (source_is_matte(preview->mattes[0]))
+    if (source_is_matte(preview->masks[0]))
         return error_set(&job->error, "%s is a track matte; `sheet` exports its frames",
                          preview->transition.sweeps[0].mask.file);
     const struct sweep *sweep = &preview->transition.sweeps[0];
     return mask_moves(&sweep->mask) ? write_moment(sweep, job)
-                                    : write_plane(preview->masks[0], job);
+                                    : write_plane(source_mask_asset(preview->masks[0]), job);
 }
 
 /*

@@ -56,8 +56,7 @@ bool wait_for_asset(struct asset *asset, struct error *error);
 /* A transition with its masks, between two slides. It starts zeroed. */
 struct preview {
     struct transition transition;
-    struct asset *masks[2];  /* one for each sweep, or NULL */
-    struct source mattes[2]; /* source_mask() of each, since it may be a track matte */
+    struct source masks[2];  /* one for each sweep, or no source */
     struct source slides[2]; /* before and after */
     usec_t hold;             /* how long an animation stays on each slide */
     usec_t starts[2];        /* where each slide's clip is as the transition starts */

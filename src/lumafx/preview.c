@@ -19,10 +19,8 @@ bool wait_for_asset(struct asset *asset, struct error *error)
 static void drop_masks(struct preview *preview)
 {
     for (int i = 0; i < 2; i++) {
-        asset_unref(preview->masks[i]);
-        source_unref(preview->mattes[i]);
-        preview->masks[i] = NULL;
-        preview->mattes[i] = (struct source){0};
+        source_unref(preview->masks[i]);
+        preview->masks[i] = (struct source){0};
     }
 }
 
@@ -32,10 +30,8 @@ static bool load_mask(struct preview *preview, struct fx_job *job, int sweep)
     if (spec->shape == MASK_NONE)
         return true;
     struct viewport viewport = viewport_plain(job->size);
-    preview->masks[sweep] = asset_mask(job->sources.loader, spec, &viewport);
-    preview->mattes[sweep] =
-        source_mask(&job->sources, asset_ref(preview->masks[sweep]), spec, &viewport);
-    if (source_wait_until_loaded(preview->mattes[sweep], job->loop, &job->error))
+    preview->masks[sweep] = source_mask(&job->sources, spec, &viewport);
+    if (source_wait_until_loaded(preview->masks[sweep], job->loop, &job->error))
         return true;
     const char *key = spec->shape == MASK_PARTICLES ? "particle" : "mask";
     return error_set(&job->error, "%s%s: %s%s%s", sweep ? "reveal: " : "", key, spec->file,
@@ -59,8 +55,8 @@ enum exit_status preview_set_transition(struct preview *preview, struct fx_job *
     if (!ok)
         return STATUS_USAGE;
     ok = load_mask(preview, job, 0) && (!preview->transition.curtain || load_mask(preview, job, 1));
-    if (preview->transition.default_duration && source_is_matte(preview->mattes[0]))
-        preview->transition.duration = source_status(preview->mattes[0]).clip.length;
+    if (preview->transition.default_duration && source_is_matte(preview->masks[0]))
+        preview->transition.duration = source_status(preview->masks[0]).clip.length;
     return ok ? STATUS_DONE : STATUS_FAILED;
 }
 
@@ -152,7 +148,7 @@ bool preview_check_clips(const struct preview *preview, struct fx_job *job)
             return error_set(&job->error, "%s: %s", job->arguments[side], error);
     }
     for (int sweep = 0; sweep < 2; sweep++) {
-        const char *error = source_status(preview->mattes[sweep]).error;
+        const char *error = source_status(preview->masks[sweep]).error;
         if (error)
             return error_set(&job->error, "mask: %s: %s",
                              preview->transition.sweeps[sweep].mask.file, error);
@@ -192,14 +188,13 @@ bool preview_draw(const struct preview *preview, struct blender *blender, struct
             },
         .transition = &preview->transition,
         .masks = preview->masks,
-        .mattes = preview->mattes,
     };
     const struct transition *transition = &preview->transition;
     usec_t hidden = sweep_length(transition, SWEEP_CLOSING);
     set_position(preview, 0, MAX_OF(preview->starts[0] + time, 0));
     set_position(preview, 1, preview->starts[1] + MAX_OF(time - hidden, 0));
-    if (pose.time < 1 && source_is_matte(preview->mattes[pose.sweep]))
-        source_matte_wait_for(preview->mattes[pose.sweep], &transition->sweeps[pose.sweep],
+    if (pose.time < 1 && source_is_matte(preview->masks[pose.sweep]))
+        source_matte_wait_for(preview->masks[pose.sweep], &transition->sweeps[pose.sweep],
                               pose.time);
     struct composition composition;
     struct layers layers;

@@ -29,6 +29,5 @@ struct source trial_load_slide(const struct sign_context *context, const struct 
 
 struct source trial_load_mask(const struct sign_context *context, const struct mask_spec *mask)
 {
-    return source_mask(&context->sources, asset_mask(context->sources.loader, mask, &small), mask,
-                       &small);
+    return source_mask(&context->sources, mask, &small);
 }

@@ -1,10 +1,7 @@
 /* A video, an animation or a live stream: a decoder's frames, with the slide's words on them. */
-#include <stdlib.h>
-
 #include "source/source.h"
 
 struct clip_source {
-    int references;
     struct clip *clip;
     struct asset *words;
     struct source_play play;
@@ -16,20 +13,11 @@ struct clip_source {
     usec_t first_time;   /* for which it was first asked */
 };
 
-static void clip_source_ref(struct source source)
+static void clip_source_finish(struct source source)
 {
     struct clip_source *self = source.object;
-    self->references++;
-}
-
-static void clip_source_unref(struct source source)
-{
-    struct clip_source *self = source.object;
-    if (--self->references > 0)
-        return;
     clip_close(self->clip);
     asset_unref(self->words);
-    free(self);
 }
 
 static struct source_status clip_source_status(struct source source)
@@ -110,8 +98,7 @@ static void clip_source_wait_for(struct source source, usec_t position)
 }
 
 static const struct source_type clip_type = {
-    .ref = clip_source_ref,
-    .unref = clip_source_unref,
+    .finish = clip_source_finish,
     .status = clip_source_status,
     .picture = clip_source_picture,
     .next_change = clip_source_next_change,
@@ -123,12 +110,14 @@ static const struct source_type clip_type = {
 
 struct source source_clip(struct clip *clip, struct asset *words)
 {
-    struct clip_source *self = clip ? malloc(sizeof(*self)) : NULL;
+    struct source source =
+        clip ? source_create(&clip_type, sizeof(struct clip_source)) : (struct source){0};
+    struct clip_source *self = source.object;
     if (!self) {
         clip_close(clip);
         asset_unref(words);
-        return (struct source){0};
+        return source;
     }
-    *self = (struct clip_source){.references = 1, .clip = clip, .words = words};
-    return (struct source){.type = &clip_type, .object = self};
+    *self = (struct clip_source){.clip = clip, .words = words};
+    return source;
 }

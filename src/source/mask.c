@@ -1,14 +1,15 @@
 /*
- * A matte's clip never runs by itself. Each frame of the sweep moves its stopped playback on, which
- * stretches it to any duration and easing, while the decoder keeps a few frames ahead.
+ * A mask is an asset of the loader, or else a track matte. A matte's clip never runs by itself.
+ * Each frame of the sweep moves its stopped playback on, which stretches it to any duration and
+ * easing, while the decoder keeps a few frames ahead.
  */
 #include "source/mask.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "pixel/matte.h"
+#include "spec/pose.h"
 
 /* A matte that is behind for this long gives way to a fade. */
 #define PATIENCE (250 * MSEC)
@@ -24,7 +25,6 @@
 #define LONGEST_STRIDE (2 * SECOND)
 
 struct mask_source {
-    int references;
     struct media *media;
     struct asset *asset;
     struct slide_spec spec; /* for the decoder */
@@ -42,21 +42,12 @@ struct mask_source {
     bool late;
 };
 
-static void mask_ref(struct source source)
+static void mask_finish(struct source source)
 {
     struct mask_source *self = source.object;
-    self->references++;
-}
-
-static void mask_unref(struct source source)
-{
-    struct mask_source *self = source.object;
-    if (--self->references > 0)
-        return;
     clip_close(self->clip);
     matte_destroy(self->matte);
     asset_unref(self->asset);
-    free(self);
 }
 
 static struct source_status failure(const char *error, bool refused)
@@ -97,33 +88,45 @@ static struct source_status mask_status(struct source source)
         .state = status.state == CLIP_OPENING ? ASSET_LOADING : ASSET_READY, .clip = status.info};
 }
 
+static void mask_prioritize(struct source source)
+{
+    asset_prioritize(source_mask_asset(source));
+}
+
 /* A sweep draws its frames in any case. That this exists tells that the pixels are in no asset. */
-static usec_t mask_next_change(struct source source, usec_t time)
+static usec_t matte_next_change(struct source source, usec_t time)
 {
     (void)source, (void)time;
     return FOREVER;
 }
 
+/* Only a mask that has turned out to be a matte can change. */
+static struct source mask_inner(struct source source)
+{
+    static const struct source_type matte_type = {.next_change = matte_next_change};
+    const struct mask_source *self = source.object;
+    return (struct source){.type = self->clip ? &matte_type : NULL};
+}
+
 static const struct source_type mask_type = {
-    .ref = mask_ref,
-    .unref = mask_unref,
+    .finish = mask_finish,
     .status = mask_status,
-    .next_change = mask_next_change,
+    .prioritize = mask_prioritize,
+    .inner = mask_inner,
 };
 
-struct source source_mask(const struct source_context *context, struct asset *mask,
-                          const struct mask_spec *spec, const struct viewport *viewport)
+struct source source_mask(const struct source_context *context, const struct mask_spec *spec,
+                          const struct viewport *viewport)
 {
     static const enum fit fits[] = {
         [STRETCH_FILL] = FIT_STRETCH, [STRETCH_CONTAIN] = FIT_CONTAIN, [STRETCH_COVER] = FIT_COVER};
-    struct mask_source *self = mask ? calloc(1, sizeof(*self)) : NULL;
-    if (!self) {
-        asset_unref(mask);
+    struct source source = source_create(&mask_type, sizeof(struct mask_source));
+    struct mask_source *self = source.object;
+    if (!self || !(self->asset = asset_mask(context->loader, spec, viewport))) {
+        source_unref(source);
         return (struct source){0};
     }
-    self->references = 1;
     self->media = context->media;
-    self->asset = mask;
     self->spec.fit = fits[spec->placement.stretch];
     self->spec.has_background = true; /* what is transparent is black */
     memcpy(self->spec.image, spec->file, sizeof(self->spec.image));
@@ -132,7 +135,13 @@ struct source source_mask(const struct source_context *context, struct asset *ma
     self->stretch = spec->placement.stretch;
     self->invert = spec->invert;
     self->opened_at = self->behind_since = FOREVER;
-    return (struct source){.type = &mask_type, .object = self};
+    return source;
+}
+
+struct asset *source_mask_asset(struct source mask)
+{
+    const struct mask_source *self = mask.object;
+    return self ? self->asset : NULL;
 }
 
 usec_t source_matte_opening_since(struct source mask)
@@ -181,16 +190,28 @@ static void take_frame(struct mask_source *self, usec_t time)
     self->late |= behind && time - self->behind_since >= PATIENCE;
 }
 
-struct blend source_matte_blend(struct source matte, const struct sweep *sweep, struct picture from,
-                                struct picture to, double sweep_time, usec_t time)
+static struct blend blend_by_matte(struct mask_source *self, const struct sweep *sweep,
+                                   struct picture from, struct picture to, double sweep_time,
+                                   usec_t time)
 {
-    struct mask_source *self = matte.object;
     double progress = easing_at(&sweep->easing, sweep_time);
     if (progress <= 0 || progress >= 1)
         return blend_still(progress <= 0 ? from : to);
     move_to(self, position_at(self, progress));
     take_frame(self, time);
     return self->invert ? matte_blend(self->matte, to, from) : matte_blend(self->matte, from, to);
+}
+
+struct blend source_mask_blend(struct source mask, const struct sweep *sweep, struct picture from,
+                               struct picture to, double sweep_time, usec_t time)
+{
+    struct mask_source *self = mask.object;
+    if (self && self->clip)
+        return blend_by_matte(self, sweep, from, to, sweep_time, time);
+    struct mask values = {.tiles = NULL};
+    if (self)
+        values = asset_mask_at(self->asset, sweep_progress(sweep, sweep_time));
+    return blend_sweep(sweep, &values, from, to, sweep_time);
 }
 
 void source_matte_wait_for(struct source matte, const struct sweep *sweep, double sweep_time)

@@ -3,14 +3,12 @@
  * so this source stands for a still or a clip once that has answered.
  */
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "source/source.h"
 #include "util/descriptor.h"
 
 struct slide {
-    int references;
     struct source_context context;
     struct slide_spec spec;
     uint64_t version;
@@ -85,26 +83,16 @@ static void slide_prioritize(struct source source)
     asset_prioritize(slide->asset);
 }
 
-static void slide_ref(struct source source)
+static void slide_finish(struct source source)
 {
     struct slide *slide = source.object;
-    slide->references++;
-}
-
-static void slide_unref(struct source source)
-{
-    struct slide *slide = source.object;
-    if (--slide->references > 0)
-        return;
     source_unref(slide->inner);
     asset_unref(slide->asset);
     close_async(slide->fd);
-    free(slide);
 }
 
 static const struct source_type slide_type = {
-    .ref = slide_ref,
-    .unref = slide_unref,
+    .finish = slide_finish,
     .status = slide_status,
     .prioritize = slide_prioritize,
     .inner = slide_inner,
@@ -112,11 +100,11 @@ static const struct source_type slide_type = {
 
 struct source source_open(const struct source_context *context, const struct slide_request *request)
 {
-    struct slide *slide = malloc(sizeof(*slide));
+    struct source source = source_create(&slide_type, sizeof(struct slide));
+    struct slide *slide = source.object;
     if (!slide)
-        return (struct source){0};
+        return source;
     *slide = (struct slide){
-        .references = 1,
         .context = *context,
         .version = request->version,
         .fd = request->fd < 0 ? -1 : fcntl(request->fd, F_DUPFD_CLOEXEC, 3),
@@ -126,5 +114,5 @@ struct source source_open(const struct source_context *context, const struct sli
     memcpy(&slide->spec, request->spec, sizeof(slide->spec)); /* a cache key, padding and all */
     if (request->fd < 0 || slide->fd >= 0)
         start_loading(slide);
-    return (struct source){.type = &slide_type, .object = slide};
+    return source;
 }

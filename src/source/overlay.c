@@ -1,13 +1,11 @@
 #include "source/overlay.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* A slow ticker is drawn again when it has moved this much of a pixel. */
 #define SMALLEST_MOVE (1.0 / 16)
 
 struct shown_sheet {
-    int references;
     struct sheet *sheet;
     struct ticker_motion motion;
     usec_t wall_offset;
@@ -45,19 +43,10 @@ int clock_face_at(const struct sheet *sheet, usec_t wall)
     return face;
 }
 
-static void shown_ref(struct source source)
+static void shown_finish(struct source source)
 {
     struct shown_sheet *shown = source.object;
-    shown->references++;
-}
-
-static void shown_unref(struct source source)
-{
-    struct shown_sheet *shown = source.object;
-    if (--shown->references > 0)
-        return;
     sheet_unref(shown->sheet);
-    free(shown);
 }
 
 static struct picture still_picture(struct source source, usec_t time)
@@ -123,21 +112,18 @@ static usec_t ticker_next_change(struct source source, usec_t time)
 }
 
 static const struct source_type still_type = {
-    .ref = shown_ref,
-    .unref = shown_unref,
+    .finish = shown_finish,
     .picture = still_picture,
 };
 
 static const struct source_type clock_type = {
-    .ref = shown_ref,
-    .unref = shown_unref,
+    .finish = shown_finish,
     .picture = clock_picture,
     .next_change = clock_next_change,
 };
 
 static const struct source_type ticker_type = {
-    .ref = shown_ref,
-    .unref = shown_unref,
+    .finish = shown_finish,
     .picture = ticker_picture,
     .place_overlay = ticker_place,
     .next_change = ticker_next_change,
@@ -146,14 +132,14 @@ static const struct source_type ticker_type = {
 struct source source_overlay(struct sheet *sheet)
 {
     const struct overlay_style *style = &sheet_content(sheet)->style;
-    struct shown_sheet *shown = malloc(sizeof(*shown));
-    if (!shown)
-        return (struct source){0};
-    *shown = (struct shown_sheet){.references = 1, .sheet = sheet_ref(sheet)};
     const struct source_type *type = style->kind == OVERLAY_CLOCK ? &clock_type
                                      : style->scroll > 0          ? &ticker_type
                                                                   : &still_type;
-    return (struct source){.type = type, .object = shown};
+    struct source source = source_create(type, sizeof(struct shown_sheet));
+    struct shown_sheet *shown = source.object;
+    if (shown)
+        shown->sheet = sheet_ref(sheet);
+    return source;
 }
 
 struct ticker_motion *source_ticker_motion(struct source source)

@@ -1,6 +1,5 @@
 /* A picture that pans and zooms within its frame, under words that stay where they are. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "source/source.h"
 
@@ -8,7 +7,6 @@
 #define FINEST_STEP (1.0 / 32)
 
 struct pan_zoom_source {
-    int references;
     struct asset *asset;
     struct moving_slide slide;
     struct pan_zoom_timing timing;
@@ -22,19 +20,10 @@ struct pan_zoom_source {
     uint64_t id;
 };
 
-static void pan_zoom_ref(struct source source)
+static void pan_zoom_finish(struct source source)
 {
     struct pan_zoom_source *self = source.object;
-    self->references++;
-}
-
-static void pan_zoom_unref(struct source source)
-{
-    struct pan_zoom_source *self = source.object;
-    if (--self->references > 0)
-        return;
     asset_unref(self->asset);
-    free(self);
 }
 
 /* `pixels` holds the part `held` of an upright picture, turned as the panel is. */
@@ -156,8 +145,7 @@ static void pan_zoom_move(struct source source, const struct pan_zoom_timing *ti
 }
 
 static const struct source_type pan_zoom_type = {
-    .ref = pan_zoom_ref,
-    .unref = pan_zoom_unref,
+    .finish = pan_zoom_finish,
     .picture = pan_zoom_picture,
     .next_change = pan_zoom_next_change,
     .view = pan_zoom_source_view,
@@ -166,13 +154,13 @@ static const struct source_type pan_zoom_type = {
 
 struct source source_pan_zoom(struct asset *asset)
 {
-    struct pan_zoom_source *self = malloc(sizeof(*self));
+    struct source source = source_create(&pan_zoom_type, sizeof(struct pan_zoom_source));
+    struct pan_zoom_source *self = source.object;
     if (!self) {
         asset_unref(asset);
-        return (struct source){0};
+        return source;
     }
     *self = (struct pan_zoom_source){
-        .references = 1,
         .asset = asset,
         .slide = asset_moving_slide(asset),
         .timing.playback.end = FOREVER,
@@ -181,5 +169,5 @@ struct source source_pan_zoom(struct asset *asset)
     };
     self->picture.background = self->slide.spec->background;
     self->picture.words = asset_words(asset, &self->picture.words_rect);
-    return (struct source){.type = &pan_zoom_type, .object = self};
+    return source;
 }

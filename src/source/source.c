@@ -1,19 +1,42 @@
-/* Calls a source's functions, with the defaults for those that its kind leaves out. */
+/* Counts a source's references, and calls its functions or their defaults. */
 #include "source/source.h"
 
+#include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
+
+struct counted {
+    int references;
+    max_align_t object[];
+};
+
+static struct counted *counted_of(struct source source)
+{
+    return (struct counted *)((char *)source.object - offsetof(struct counted, object));
+}
+
+struct source source_create(const struct source_type *type, size_t size)
+{
+    struct counted *counted = calloc(1, sizeof(*counted) + size);
+    if (!counted)
+        return (struct source){0};
+    counted->references = 1;
+    return (struct source){.type = type, .object = counted->object};
+}
 
 struct source source_ref(struct source source)
 {
-    if (source.type && source.type->ref)
-        source.type->ref(source);
+    if (source.object)
+        counted_of(source)->references++;
     return source;
 }
 
 void source_unref(struct source source)
 {
-    if (source.type && source.type->unref)
-        source.type->unref(source);
+    if (!source.object || --counted_of(source)->references > 0)
+        return;
+    source.type->finish(source);
+    free(counted_of(source));
 }
 
 struct source_status source_status(struct source source)

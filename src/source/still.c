@@ -1,19 +1,24 @@
 /* A still: one finished frame, which is an asset of the loader. */
 #include "source/source.h"
 
-static void still_ref(struct source source)
+struct still {
+    struct asset *asset;
+};
+
+static struct asset *asset_of(struct source source)
 {
-    asset_ref(source.object);
+    const struct still *still = source.object;
+    return still->asset;
 }
 
-static void still_unref(struct source source)
+static void still_finish(struct source source)
 {
-    asset_unref(source.object);
+    asset_unref(asset_of(source));
 }
 
 static struct source_status still_status(struct source source)
 {
-    const struct asset *asset = source.object;
+    const struct asset *asset = asset_of(source);
     if (asset_state(asset) == ASSET_FAILED)
         return (struct source_status){
             .state = ASSET_FAILED, .error = asset_error(asset), .refused = asset_refused(asset)};
@@ -22,23 +27,22 @@ static struct source_status still_status(struct source source)
 
 static void still_prioritize(struct source source)
 {
-    asset_prioritize(source.object);
+    asset_prioritize(asset_of(source));
 }
 
 static struct picture still_picture(struct source source, usec_t time)
 {
     (void)time;
-    return asset_picture(source.object);
+    return asset_picture(asset_of(source));
 }
 
 static struct picture_view still_view(struct source source)
 {
-    return asset_view(source.object, asset_extent(source.object));
+    return asset_view(asset_of(source), asset_extent(asset_of(source)));
 }
 
 static const struct source_type still_type = {
-    .ref = still_ref,
-    .unref = still_unref,
+    .finish = still_finish,
     .status = still_status,
     .prioritize = still_prioritize,
     .picture = still_picture,
@@ -47,5 +51,12 @@ static const struct source_type still_type = {
 
 struct source source_still(struct asset *asset)
 {
-    return (struct source){.type = asset ? &still_type : NULL, .object = asset};
+    struct source source =
+        asset ? source_create(&still_type, sizeof(struct still)) : (struct source){0};
+    struct still *still = source.object;
+    if (still)
+        still->asset = asset;
+    else
+        asset_unref(asset);
+    return source;
 }

@@ -2,10 +2,7 @@
 
 #include "unit.h"
 
-#include <stdlib.h>
-
 struct counter {
-    int references;
     struct counter_spec spec;
     struct frame frame; /* reused for every picture, as a decoder's would be */
     uint64_t first_id;
@@ -18,19 +15,10 @@ uint32_t counter_pixel(struct counter_spec spec, usec_t time, int x)
     return 0xff000000 | spec.tag << 16 | (uint32_t)(time / spec.interval % 256) << 8 | x;
 }
 
-static void counter_ref(struct source source)
+static void counter_finish(struct source source)
 {
     struct counter *counter = source.object;
-    counter->references++;
-}
-
-static void counter_unref(struct source source)
-{
-    struct counter *counter = source.object;
-    if (--counter->references > 0)
-        return;
     frame_free(&counter->frame);
-    free(counter);
     counters_alive--;
 }
 
@@ -56,16 +44,16 @@ static usec_t counter_next_change(struct source source, usec_t time)
 struct source counter_create(struct counter_spec spec)
 {
     static const struct source_type type = {
-        .ref = counter_ref,
-        .unref = counter_unref,
+        .finish = counter_finish,
         .picture = counter_picture,
         .next_change = counter_next_change,
     };
     static uint64_t made;
-    struct counter *counter = malloc(sizeof(*counter));
+    struct source source = source_create(&type, sizeof(struct counter));
+    struct counter *counter = source.object;
     assert_non_null(counter);
-    *counter = (struct counter){.references = 1, .spec = spec, .first_id = ++made << 40};
+    *counter = (struct counter){.spec = spec, .first_id = ++made << 40};
     assert_true(frame_alloc(&counter->frame, spec.size));
     counters_alive++;
-    return (struct source){.type = &type, .object = counter};
+    return source;
 }

@@ -23,7 +23,8 @@ endforeach
 pixel_dep = declare_dependency(
   link_with: static_library('pixel',
     files('blend.c', 'blender.c', 'colorspace.c', 'damage.c', 'frame.c', 'kernel.c', 'kernel_c.c',
-          'kernel_video_c.c', 'overlay.c', 'paint.c', 'pool.c', 'push.c', 'recipe.c', 'renderer.c',
+          'kernel_video_c.c', 'overlay.c', 'paint.c', 'paint_covered.c', 'pool.c', 'push.c',
+          'recipe.c', 'renderer.c',
           'rotate.c', 'tile.c', 'video.c', 'video_layer.c', 'video_picture.c'),
     files('kernel_texture_c.c', 'texture.c', 'texture_sampler.c'),
     files('kernel_matte_c.c', 'kernel_over_c.c', 'ink_map.c', 'matte.c'),

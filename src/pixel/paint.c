@@ -2,25 +2,10 @@
 
 #include <string.h>
 
-#include "mask_sampler.h"
+#include "paint_covered.h"
 
 /* About how many tiles lie between a prefetch and its use. */
 #define PREFETCH_TILES 32
-
-/* One operation, on the tiles of a row that need it. */
-struct pass {
-    enum operation operation;
-    struct side before, after;
-};
-
-struct painter {
-    const struct paint_job *job;
-    struct workspace *workspace;
-    struct video_scratch *scratch;
-    struct tile_grid grid;
-    pack_fn *pack; /* NULL where no kernel converts to the surface's format */
-    bool native, stream;
-};
 
 static bool has_video(const struct pass *pass)
 {
@@ -38,37 +23,12 @@ bool format_same(struct pixel_format a, struct pixel_format b)
     return memcmp(&a, &b, sizeof(a)) == 0;
 }
 
-static const uint32_t *pixel_at(const struct rows *rows, size_t x, int y)
-{
-    return rows->pixels + y * rows->stride + x;
-}
-
-static uint8_t *surface_at(const struct surface *surface, int x, int y)
-{
-    return surface->bytes + y * surface->pitch + (size_t)x * surface->format.bytes;
-}
-
 static pack_fn *pack_kernel(const struct kernels *kernels, struct pixel_format format)
 {
     for (enum packing packing = 0; packing < PACK_COUNT; packing++)
         if (format_same(format, packing_formats[packing]))
             return kernels->pack[packing];
     return NULL;
-}
-
-static void pack_strip(const struct painter *painter, const struct strip *strip, int y)
-{
-    if (painter->pack) {
-        painter->pack(strip, y);
-        return;
-    }
-    struct pixel_format format = painter->job->to->format;
-    for (int row = 0; row < strip->rows; row++)
-        for (int i = 0; i < strip->count; i++) {
-            size_t x = strip->columns[i];
-            pack_pixels(format, pixel_at(&strip->before, x, row),
-                        strip->to + row * strip->pitch + x * format.bytes, TILE_WIDTH, y + row);
-        }
 }
 
 ALWAYS_INLINE void paint_whole_tiles(const struct painter *painter, enum operation operation,
@@ -97,43 +57,6 @@ ALWAYS_INLINE void paint_whole_tiles(const struct painter *painter, enum operati
     }
 }
 
-/* The side's pixels in a span, which a video has to draw first. `index` is 0 for `before`. */
-ALWAYS_INLINE struct rows rows_in(const struct painter *painter, const struct side *side,
-                                  struct span span, int index)
-{
-    if (!side->video)
-        return (struct rows){pixel_at(&side->rows, span.x, span.y), side->rows.stride};
-    video_draw(side->video, painter->scratch, span, index);
-    return (struct rows){painter->scratch->pixels[index], SPAN_STRIDE};
-}
-
-/* A strip that starts at the span's corner, and has no columns yet. */
-ALWAYS_INLINE struct strip strip_in(const struct painter *painter, const struct pass *pass,
-                                    struct span span)
-{
-    const struct surface *to = painter->job->to;
-    bool masked = pass->operation >= OP_HARD;
-    struct rows before = rows_in(painter, &pass->before, span, 0);
-    struct strip strip = {
-        .before = before,
-        .after = pass->operation == OP_COPY ? before : rows_in(painter, &pass->after, span, 1),
-        .to = surface_at(to, span.x, span.y),
-        .pitch = to->pitch,
-        .rows = MIN_OF(TILE_HEIGHT, to->size.height - span.y),
-        .stream = painter->stream,
-    };
-    const struct mask *mask = &painter->job->recipe->mask;
-    if (masked && mask->sampler) {
-        mask->sampler->sample(mask, painter->job->kernels, span, painter->workspace->sampled);
-        strip.mask = painter->workspace->sampled;
-        strip.mask_stride = SPAN_LIMIT;
-    } else if (masked) {
-        strip.mask = mask->plane.values + (size_t)span.y * to->size.width + span.x;
-        strip.mask_stride = to->size.width;
-    }
-    return strip;
-}
-
 /* Paints the first `count` of the workspace's columns, which count from the span's corner. */
 ALWAYS_INLINE void paint_columns(const struct painter *painter, const struct pass *pass,
                                  struct span span, int count)
@@ -160,82 +83,7 @@ static const uint16_t *first_columns(const struct painter *painter, int count)
     return columns;
 }
 
-/* Lists any of a span's tiles in the strip, by way of the workspace's columns. */
-static void list_columns(const struct painter *painter, uint64_t tiles, struct strip *strip)
-{
-    uint16_t *columns = painter->workspace->columns;
-    int count = 0;
-    for (; tiles; tiles &= tiles - 1)
-        columns[count++] = __builtin_ctzll(tiles) * TILE_WIDTH;
-    columns[count] = columns[count + 1] = 0;
-    strip->columns = columns;
-    strip->count = count;
-}
-
-static uint64_t first_tiles(int width)
-{
-    return tiles_between(0, width / TILE_WIDTH, 0);
-}
-
-/* The workspace's span, in which pixels wait for the overlays or for another format. */
-static struct tile_target scratch_target(const struct painter *painter)
-{
-    return (struct tile_target){(uint8_t *)painter->workspace->panes.pixels,
-                                SPAN_STRIDE * sizeof(uint32_t), false};
-}
-
-static struct rows scratch_rows(const struct painter *painter)
-{
-    return (struct rows){painter->workspace->panes.pixels, SPAN_STRIDE};
-}
-
-static void draw_panes(const struct painter *painter, struct rows below, int ahead,
-                       struct rect area, uint64_t tiles, struct tile_target to)
-{
-    size_t pitch = below.stride * sizeof(uint32_t);
-    panes_draw(painter->job->panes, painter->job->kernels->video, &painter->workspace->panes, area,
-               tiles, (struct samples){(const uint8_t *)below.pixels, pitch, ahead * pitch}, to);
-}
-
-/* Puts the overlays on the `tiles` of an area, which is no more than a span, and stores them. */
-static void finish_tiles(const struct painter *painter, struct rows below, int ahead,
-                         struct rect area, uint64_t tiles)
-{
-    const struct surface *surface = painter->job->to;
-    struct tile_target to = {surface_at(surface, area.x, area.y), surface->pitch, painter->stream};
-    if (painter->native) {
-        draw_panes(painter, below, ahead, area, tiles, to);
-        return;
-    }
-    draw_panes(painter, below, ahead, area, tiles, scratch_target(painter));
-    struct strip strip = {
-        .before = scratch_rows(painter),
-        .to = to.bytes,
-        .pitch = to.pitch,
-        .rows = area.height,
-    };
-    list_columns(painter, tiles, &strip);
-    pack_strip(painter, &strip, area.y);
-}
-
-/* The same for the tile that the screen's right edge cuts short, which is in the scratch rows. */
-static void finish_cut_tile(const struct painter *painter, struct rect area)
-{
-    const struct surface *surface = painter->job->to;
-    struct rows rows = scratch_rows(painter);
-    if (painter->job->panes->count > 0)
-        draw_panes(painter, rows, 0, (struct rect){area.x, area.y, TILE_WIDTH, area.height}, 1,
-                   scratch_target(painter));
-    for (int row = 0; row < area.height; row++) {
-        uint8_t *to = surface_at(surface, area.x, area.y + row);
-        if (painter->native)
-            memcpy(to, pixel_at(&rows, 0, row), area.width * sizeof(uint32_t));
-        else
-            pack_pixels(surface->format, pixel_at(&rows, 0, row), to, area.width, area.y + row);
-    }
-}
-
-/* Blends that tile without a kernel, which would run past the end of the pictures' rows. */
+/* A kernel would run past the pictures' rows in the tile that the screen's edge cuts short. */
 static void paint_cut_tile(const struct painter *painter, const struct pass *pass, int x, int top)
 {
     const struct paint_job *job = painter->job;
@@ -251,32 +99,6 @@ static void paint_cut_tile(const struct painter *painter, const struct pass *pas
                                    masked ? strip.mask[row * strip.mask_stride + i] : 0);
     }
     finish_cut_tile(painter, (struct rect){x, top, width, strip.rows});
-}
-
-/* Paints a span's `tiles`, which lie under an overlay. A still is read from where it is. */
-static void paint_covered_span(const struct painter *painter, const struct pass *pass,
-                               struct span span, uint64_t tiles)
-{
-    const struct paint_job *job = painter->job;
-    int rows_left = job->to->size.height - span.y;
-    struct rect area = {span.x, span.y, span.width, MIN_OF(TILE_HEIGHT, rows_left)};
-    if (panes_hide(job->panes, area)) {
-        finish_tiles(painter, scratch_rows(painter), 0, area, tiles);
-        return;
-    }
-    struct strip strip = strip_in(painter, pass, span);
-    strip.ahead = MIN_OF(TILE_HEIGHT, rows_left - area.height);
-    if (pass->operation == OP_COPY) {
-        finish_tiles(painter, strip.before, pass->before.video ? 0 : strip.ahead, area, tiles);
-        return;
-    }
-    struct tile_target scratch = scratch_target(painter);
-    strip.to = scratch.bytes;
-    strip.pitch = scratch.pitch;
-    strip.stream = false;
-    list_columns(painter, tiles, &strip);
-    job->kernels->blend[pass->operation](job->recipe, &strip);
-    finish_tiles(painter, scratch_rows(painter), 0, area, tiles);
 }
 
 ALWAYS_INLINE void paint_stills(const struct painter *painter, const struct pass *pass,

@@ -17,6 +17,8 @@ from signs import BUILD, PATIENCE, until
 
 HOST = "127.0.0.1"
 MOSQUITTO = shutil.which("mosquitto", path=os.environ["PATH"] + ":/usr/sbin")
+CONFIG_TOPIC = re.compile(r"homeassistant/(\w+)/[\w-]+/([\w-]+)/config", re.A)
+ENTITIES = 15
 
 
 def free_port():
@@ -98,6 +100,18 @@ class Client:
                     self.last = self.seen.pop(at)
                     return value
             at += 1
+
+    def entities(self):
+        """By key, the configs for Home Assistant that have come up to now."""
+        self.send("homeassistant/end", "end")
+        self.take("homeassistant/end")
+        found = {}
+        for message in self.seen:
+            match = CONFIG_TOPIC.fullmatch(message.topic)
+            if match and message.payload:
+                found[match[2]] = {**json.loads(message.payload), "component": match[1]}
+        self.seen[:] = [message for message in self.seen if not message.topic.endswith("/config")]
+        return found
 
     def close(self):
         self.paho.disconnect()

@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-pytest.register_assert_rewrite("pictures", "signs", "web_files", "webs")
+pytest.register_assert_rewrite("pages", "pictures", "signs", "web_files", "webs")
 
 from pictures import Screen  # noqa: E402
 from signs import BLUE, GREEN, RED, Sign, solid  # noqa: E402
@@ -47,3 +47,16 @@ def web(sign, slides):
     """lumad-web on `sign`, with a password and a token."""
     with Web(sign, slides) as server:
         yield server
+
+
+@pytest.fixture
+def bare_site(tmp_path):
+    """A place for lumad-mqtt and its broker, which has yet to be opened."""
+    with contextlib.ExitStack() as stack:
+        yield pytest.importorskip("brokers").Site(tmp_path, stack)
+
+
+@pytest.fixture
+def site(bare_site):
+    bare_site.open()
+    return bare_site

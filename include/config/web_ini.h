@@ -27,7 +27,7 @@ struct settings_visitor {
 
 /*
  * Visits the sections of the kinds that lumad-web.ini may have, in the order in which they count.
- * Of a fixed transition it visits no keys.
+ * Of a fixed transition it visits no keys. Paths are absolute.
  */
 void config_visit_settings(const struct config *config, const struct config_source *source,
                            const struct settings_visitor *visitor);

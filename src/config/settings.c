@@ -1,10 +1,13 @@
 /* Tells the web page which keys are set, and which of them it cannot change. */
 #include "config/web_ini.h"
 
+#include <stdlib.h>
+
 #include "layers.h"
 #include "parts.h"
 #include "synonyms.h"
 #include "transition_keys.h"
+#include "util/text.h"
 
 static const struct key_table *const tables[SECTION_COMPANION][2] = {
     [SECTION_DISPLAY] = {&display_table},
@@ -30,29 +33,38 @@ static const struct key *find_key(enum section_kind kind, const char *typed)
     return synonym;
 }
 
-static void visit_key(const struct settings_visitor *visitor, enum section_kind kind,
-                      const char *typed, const char *value, bool fixed)
+static bool names_path(const struct config *config, const struct key *key, const char *value)
 {
-    const struct key *key = find_key(kind, typed);
+    if (name_equal(key->name, "slide"))
+        return !ini_section(config->ini, SECTION_SCENE, value);
+    return name_equal(key->name, "mask") ? looks_like_path(value) : key->type == &key_path;
+}
+
+static void visit_key(const struct settings_visitor *visitor, const struct config *config,
+                      enum section_kind kind, const struct entry *entry, bool fixed)
+{
+    const struct key *key = find_key(kind, entry->key);
+    const char *value = entry->value;
     bool yes;
     struct error error;
     if (!key || !value || (!*value && !key->type->takes_empty))
         return;
+    char *path = names_path(config, key, value) ? path_absolute(entry->origin.folder, value) : NULL;
     if (!name_equal(key->name, "shuffle"))
-        visitor->key(visitor->data, key->name, value, fixed, key->type->repeats);
+        visitor->key(visitor->data, key->name, path ? path : value, fixed, key->type->repeats);
     else if (value_bool(value, &yes, &error) && yes)
         visitor->key(visitor->data, "order", "shuffle", fixed, false);
+    free(path);
 }
 
-static void visit_keys(const struct settings_visitor *visitor, const struct section *section,
-                       bool fixed)
+static void visit_keys(const struct settings_visitor *visitor, const struct config *config,
+                       const struct section *section, bool fixed)
 {
     for (size_t i = 0; i < section->count; i++)
-        visit_key(visitor, section->kind, section->entries[i].key, section->entries[i].value,
-                  fixed);
+        visit_key(visitor, config, section->kind, &section->entries[i], fixed);
 }
 
-static void visit_options(const struct settings_visitor *visitor,
+static void visit_options(const struct settings_visitor *visitor, const struct config *config,
                           const struct config_source *source, enum section_kind kind)
 {
     for (size_t i = 0; i < source->override_count; i++) {
@@ -60,7 +72,8 @@ static void visit_options(const struct settings_visitor *visitor,
         /* `--rotation` is a transition's key, though in a file it is a name for `rotate`. */
         const struct key *key = find_key(kind, option->key);
         if (key && name_equal(key->name, option->key))
-            visit_key(visitor, kind, option->key, option->value, true);
+            visit_key(visitor, config, kind,
+                      &(struct entry){.key = option->key, .value = option->value}, true);
     }
 }
 
@@ -73,12 +86,12 @@ static void visit_merged(const struct settings_visitor *visitor, const struct co
                      implied || ini_section(fixed, header.kind, header.name));
     for (size_t i = 0; i < web->count; i++)
         if (web_section_adds_to(&web->sections[i], &header))
-            visit_keys(visitor, &web->sections[i], false);
+            visit_keys(visitor, config, &web->sections[i], false);
     for (size_t i = 0; i < fixed->count; i++)
         if (fixed->sections[i].kind == header.kind &&
             name_equal(fixed->sections[i].name, header.name))
-            visit_keys(visitor, &fixed->sections[i], true);
-    visit_options(visitor, source, header.kind);
+            visit_keys(visitor, config, &fixed->sections[i], true);
+    visit_options(visitor, config, source, header.kind);
 }
 
 const char *config_web_ini(const struct config *config)
@@ -102,6 +115,6 @@ void config_visit_settings(const struct config *config, const struct config_sour
         bool fixed = ini_section(config->layers->fixed, section->kind, section->name);
         visitor->section(visitor->data, section_word(section->kind), section->name, fixed);
         if (!fixed || section->kind != SECTION_TRANSITION)
-            visit_keys(visitor, section, fixed);
+            visit_keys(visitor, config, section, fixed);
     }
 }

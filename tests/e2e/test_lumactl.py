@@ -141,4 +141,4 @@ def test_health_does_not_wait_behind_a_full_backlog(tmp_path_factory):
 def test_settings_are_printed_as_sections(start, slides, tmp_path):
     (tmp_path / "lumad-web.ini").write_text("[playlist]\nfit = cover\n")
     printed = start(ini="[playlist]\nslide = slides\n").ctl("settings", text=True).stdout
-    assert printed.endswith("\n[playlist main]\nfit = cover\nslide = slides ; fixed\n")
+    assert printed.endswith(f"\n[playlist main]\nfit = cover\nslide = {slides} ; fixed\n")

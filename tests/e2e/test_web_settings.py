@@ -84,6 +84,17 @@ def test_what_lumad_ini_sets_is_shown_as_fixed_in_one_spelling(web):
         "from": "18:00", "until": "22:00"}
 
 
+def test_a_path_starts_at_the_file_that_names_it(start, slides, tmp_path):
+    solid(tmp_path / "more/slides/4.png", BLUE)
+    (tmp_path / "more/lunch.ini").write_text(
+        "[scene soup]\ntext = Soup\n[playlist lunch]\nslide = slides\nslide = soup\n")
+    sign = start(ini="[daemon]\ninclude = more/lunch.ini\n[playlist main]\nslide = slides\n")
+    with Web(sign, slides) as web:
+        found = sections(web.get("/api/settings").json)
+    assert values(found["playlist", "main"])["slide"] == "."
+    assert values(found["playlist", "lunch"])["slide"] == f"{tmp_path}/more/slides\nsoup"
+
+
 def test_a_setting_reaches_the_screen(sign, web):
     assert sign.color() is None
     reply = edit(web, change("playlist", "main", fit="cover"))

@@ -1,14 +1,13 @@
 #include "sign.h"
 
 #include <pthread.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "../daemon.h"
 #include "../member.h"
 #include "../paths.h"
 #include "spec/page.h"
-#include "util/text.h"
 
 #define SIZE_LIFETIME (10 * SECOND)
 
@@ -72,18 +71,13 @@ struct size sign_screen_scaled(int longer_side, bool ask)
                          MAX_OF(size.height * longer_side / longer, 1)};
 }
 
-/* The folder of lumad.ini, with its last slash; empty if there is none. */
-static void ini_folder(const struct sign_facts *facts, char folder[PATH_MAX])
-{
-    const char *beside = member_text(facts->settings, "file");
-    snprintf(folder, PATH_MAX, "%.*s", (int)(basename(beside) - beside), beside);
-}
-
 bool sign_ini_path(const struct sign_facts *facts, char path[PATH_MAX])
 {
-    ini_folder(facts, path);
-    size_t length = strlen(path);
-    snprintf(path + length, PATH_MAX - length, "%s", basename(member_text(facts->settings, "ini")));
+    /* Unlike `ini`, this is absolute. */
+    const char *beside = member_text(facts->settings, "file");
+    int length = (int)(basename(beside) - beside);
+    snprintf(path, PATH_MAX, "%.*s%s", length, beside,
+             basename(member_text(facts->settings, "ini")));
     return length > 0;
 }
 
@@ -120,31 +114,28 @@ const char *sign_key_value(const json_t *keys, const char *key)
 }
 
 /* The length of the longest `slide` line that is a subfolder and has `folder` in it, or 0. */
-static size_t nearest_line(const json_t *keys, const char *base, const char *folder)
+static size_t nearest_line(const json_t *keys, const char *folder)
 {
     size_t i, nearest = 0;
     json_t *line;
     json_array_foreach (values_of(keys, "slide"), i, line) {
-        char *absolute = json_is_string(line) ? path_absolute(base, json_string_value(line)) : NULL;
-        const char *below = absolute ? paths_below_slides(absolute) : NULL;
+        const char *below =
+            json_is_string(line) ? paths_below_slides(json_string_value(line)) : NULL;
         if (below && slide_path_below(below, folder))
             nearest = MAX_OF(nearest, strlen(below));
-        free(absolute);
     }
     return nearest;
 }
 
 const char *sign_playlist_of(const struct sign_facts *facts, const char *folder, size_t *root)
 {
-    char base[PATH_MAX];
-    ini_folder(facts, base);
     const char *best = member_text(facts->settings, "playlist");
     json_t *section;
     size_t i;
     *root = 0;
     json_array_foreach (json_object_get(facts->settings, "sections"), i, section) {
         json_t *keys = json_object_get(section, "keys");
-        size_t length = is_playlist(section) ? nearest_line(keys, base, folder) : 0;
+        size_t length = is_playlist(section) ? nearest_line(keys, folder) : 0;
         if (length > *root) {
             *root = length;
             best = member_text(section, "name");

@@ -251,17 +251,10 @@ bool edit_apply(struct draft *draft, const json_t *edit)
     return !before || move_section(target, json_string_value(before));
 }
 
-char *edit_relative_path(const json_t *reply, const char *key, const char *value)
+const char *edit_relative_path(const char *key, const char *value)
 {
-    if (!is_among(path_keys, key) || (strcmp(key, "mask") == 0 && !looks_like_path(value)))
-        return NULL;
-    char *folder = path_folder(member_text(reply, "file"));
-    char *path = folder ? path_absolute(*folder ? folder : "/", value) : NULL;
-    const char *below = path ? paths_below_slides(path) : NULL;
-    char *relative = below ? strdup(*below ? below : ".") : NULL;
-    free(path);
-    free(folder);
-    return relative;
+    const char *below = is_among(path_keys, key) ? paths_below_slides(value) : NULL;
+    return below && !*below ? "." : below;
 }
 
 /* Makes one key of a section follow the move, if it names what has moved or something inside it. */
@@ -269,7 +262,7 @@ static bool follow_key(struct draft *draft, const json_t *section, const char *k
                        const char *from, const char *to)
 {
     const char *value = own_value(section, key);
-    char *path = value ? edit_relative_path(draft->before, key, value) : NULL;
+    const char *path = value ? edit_relative_path(key, value) : NULL;
     const char *inside = path ? slide_path_below(from, path) : NULL;
     char moved[SLIDE_PATH_LIMIT];
     struct target target = target_of(draft, section);
@@ -278,7 +271,6 @@ static bool follow_key(struct draft *draft, const json_t *section, const char *k
         ok = is_fixed(section) ? write_key(target, key, NULL) : remove_section(target);
     else if (inside && (!*inside || slide_path_join(moved, to, inside)))
         ok = write_path(target, key, *inside ? moved : to);
-    free(path);
     return ok;
 }
 

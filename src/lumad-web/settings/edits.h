@@ -9,6 +9,5 @@ bool edit_apply(struct draft *draft, const json_t *edit);
 /* As settings_follow_move(), on the draft. */
 bool edit_follow_move(struct draft *draft, const char *from, const char *to);
 
-/* The value below the slide folder, "." for that itself, if it is such a path. Else NULL. Free it.
- */
-char *edit_relative_path(const json_t *reply, const char *key, const char *value);
+/* A value in the daemon's `settings` as a path from the slide folder, which is ".". Else NULL. */
+const char *edit_relative_path(const char *key, const char *value);

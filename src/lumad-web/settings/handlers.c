@@ -1,5 +1,4 @@
 /* /api/settings: the daemon's account of its settings in the page's form, and edits of them. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "../daemon.h"
@@ -11,20 +10,19 @@
 
 #define EDIT_LIMIT 100
 
-/* A key's values as one text, a line each, with paths from the slide folder. */
-static json_t *join_values(const json_t *reply, const char *key, const json_t *values)
+/* A key's values as one text, a line each. A path is from the slide folder, or else in full. */
+static json_t *join_values(const char *key, const json_t *values)
 {
     json_t *joined = NULL, *value;
     size_t index;
     json_array_foreach (values, index, value) {
-        char *path = edit_relative_path(reply, key, json_string_value(value));
+        const char *path = edit_relative_path(key, json_string_value(value));
         json_t *line = path ? json_text(path) : settings_spell(key, json_string_value(value));
         json_t *longer = joined && line ? json_sprintf("%s\n%s", json_string_value(joined),
                                                        json_string_value(line))
                                         : json_incref(line);
         json_decref(joined);
         json_decref(line);
-        free(path);
         joined = longer;
     }
     return joined;
@@ -38,8 +36,7 @@ static void reply_with_settings(struct http_request *request, json_t *reply)
     json_t *sections = json_object_get(reply, "sections"), *section, *key;
     json_array_foreach (sections, index, section) {
         json_object_foreach (json_object_get(section, "keys"), name, key) {
-            json_object_set_new(key, "value",
-                                join_values(reply, name, json_object_get(key, "values")));
+            json_object_set_new(key, "value", join_values(name, json_object_get(key, "values")));
             json_object_del(key, "values");
         }
     }
@@ -77,7 +74,7 @@ void settings_post(struct http_request *request)
 }
 
 /* Whether a fixed key of the section names `path`, or something inside it. */
-static bool fixes_path(const json_t *reply, const json_t *section, const char *path)
+static bool fixes_path(const json_t *section, const char *path)
 {
     bool found = false;
     size_t index;
@@ -87,9 +84,8 @@ static bool fixes_path(const json_t *reply, const json_t *section, const char *p
         if (!json_is_true(json_object_get(key, "fixed")))
             continue;
         json_array_foreach (json_object_get(key, "values"), index, value) {
-            char *named = edit_relative_path(reply, name, json_string_value(value));
+            const char *named = edit_relative_path(name, json_string_value(value));
             found |= named && slide_path_below(path, named);
-            free(named);
         }
     }
     return found;
@@ -102,7 +98,7 @@ bool settings_can_follow(struct http_request *request, const char *path)
     size_t index;
     json_t *section;
     json_array_foreach (json_object_get(reply, "sections"), index, section)
-        if (can && fixes_path(reply, section, path))
+        if (can && fixes_path(section, path))
             can = http_fail(request, MHD_HTTP_CONFLICT,
                             "“%.200s” has to stay: the %s “%.200s” needs it, and was fixed when "
                             "the sign was set up, in lumad.ini.",

@@ -143,7 +143,7 @@ static const struct key keys[] = {
     {"mask", &key_mask, WHOLE_DRAFT, "none", .help = "a shape, an image or a video as a matte"},
     {"duration", &key_duration, AT(duration), "800ms", .help = "the whole transition's length"},
     {"easing", &key_easing, AT(sweep.easing), "linear",
-     .help = "a CSS easing, or key frames TIME:PROGRESS,..."},
+     .help = "a CSS easing, or TIME:PROGRESS,..."},
     {"softness", &key_softness_frames, WHOLE_DRAFT, "0.05", "the edge's width, 0 to 1", 0, 1,
      .uses = ANY_MASK},
     {"edge", &key_word, AT(sweep.edge.kind), "smooth", "the blend across the edge",

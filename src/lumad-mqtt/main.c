@@ -15,13 +15,12 @@ static enum option_kind kind_of(const char *key, const void *data)
 
 static void print_help(void)
 {
-    puts(
-        "Usage: lumad-mqtt [OPTION]...\n"
-        "Connects a running lumad to an MQTT broker, and through that to Home Assistant.\n\n"
-        "  -c, --config FILE       the ini file; by default " LUMAD_MQTT_CONFIG "\n"
-        "  --check                 validate the settings and print the topics, without connecting\n"
-        "  --help, --version\n\n"
-        "These stand for the keys of [mqtt], and win over the file:");
+    puts("Usage: lumad-mqtt [OPTION]...\n"
+         "Connects a running lumad to an MQTT broker, and through that to Home Assistant.\n\n"
+         "  -c, --config FILE       the ini file; by default " LUMAD_MQTT_CONFIG "\n"
+         "  --check                 only check the settings and print the topics\n"
+         "  --help, --version\n\n"
+         "These stand for the keys of [mqtt], and win over the file:");
     settings_print_options(stdout);
     puts("\nExit status: 0 done, 1 a mistake in the settings, 2 bad usage or no host.");
 }

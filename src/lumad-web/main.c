@@ -30,11 +30,11 @@ struct paths paths;
 
 static const char help[] =
     "Usage: lumad-web [OPTION]...\n"
-    "Serves a page from which to run a lumad sign, and the same over HTTP for scripts.\n\n"
+    "Serves a page from which to run a lumad sign, and the same for scripts.\n\n"
     "  --listen ADDRESS:PORT   by default " DEFAULT_LISTEN ", which is every address\n"
     "  --socket PATH           the daemon's socket\n"
     "  --slides FOLDER         where uploads go; by default " DEFAULT_SLIDES "\n"
-    "  --data FOLDER           for the password; by default " DEFAULT_DATA "\n"
+    "  --data FOLDER           for secrets; by default " DEFAULT_DATA "\n"
     "  --certificate FILE      your own certificate, in place of a self-made one\n"
     "  --key FILE              its key, unless that is in the same file\n"
     "  --host NAME             another name that the sign goes by; it may be repeated\n\n"

@@ -52,6 +52,13 @@ def test_a_program_and_its_page_agree(program):
         assert commands == in_bold(program) - {program}
 
 
+@pytest.mark.parametrize("program", ["lumad", "lumafx", "lumad-mqtt", "lumad-web"])
+def test_help_fits_a_consoles_width(program):
+    # The ini file's path depends on the prefix.
+    lines = [line for line in call(BUILD / program, "--help").splitlines() if "/etc/" not in line]
+    assert len(lines) > 10 and [line for line in lines if len(line) > 80] == []
+
+
 def test_the_web_server_and_its_page_agree():
     options = re.findall(r"--([a-z-]+)", call(BUILD / "lumad-web", "--help"))
     assert in_bold("lumad-web", "--") == set(options)

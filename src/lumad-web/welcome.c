@@ -58,8 +58,8 @@ void welcome_start(const union address *bound, bool self_made_certificate)
     printf("Address: %s\n", url.text);
     if (credentials_need_setup()) {
         printf("Code: %.4s %.4s %.4s\n", code, code + 4, code + 8);
-        log_info("there is no password yet: a sign without slides shows a code to set it with; on "
-                 "any other, run lumad-web --set-password");
+        log_info("there is no password yet: choose one on the page with the one-time code, which a "
+                 "sign without slides shows, or with lumad-web --set-password");
     }
     fflush(stdout);
 }

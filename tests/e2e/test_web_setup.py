@@ -165,4 +165,4 @@ def test_on_a_network_it_shows_its_address_and_leads_to_https(blank, tmp_path):
             assert f"Location: https://{address}:8443/api/command?a=%20b\n" in reply
         assert sign.status()["power"] == "auto"
         for origin in f"https://{address}:8443", "http://127.0.0.1:8443", "http://[::1]:8443":
-            assert '"state":"showing"' in curl("-d", "status", f"{origin}/api/command")
+            assert '"power":"auto"' in curl("-d", "status", f"{origin}/api/command")

@@ -127,9 +127,15 @@ def main() -> None:
         if name not in known:
             parser.error(f"no section {name}; there are {', '.join(known)}")
     print(machine())
+    failed = []
     for name in arguments.section or known:
         print(f"\n== {name} ==")
-        known[name]()
+        try:
+            known[name]()
+        except subprocess.CalledProcessError:
+            failed.append(name)
+    if failed:
+        sys.exit(f"\nfailed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -131,6 +131,8 @@ def test_the_pages_of_a_pdf_play(sign):
         pdf(fill((0, 128, 255), (0, 0, 96, 72)), words, size=(96, 72), resources=font))
     sign.run("rm /srv/lumad/*; install -m 644 menu.pdf /srv/lumad")
     until(lambda: sign.shows(np.full((*SMALL[::-1], 3), (0, 128, 255))), "the first page")
+    # On a busy machine the first page plays before the pages have been counted.
+    until(lambda: sign.ask("list")["slides"][-1].endswith("#page=2"), "both pages to be listed")
     sign.ask("next --wait")
 
     def shows_words():

@@ -39,7 +39,9 @@ void health_check(struct health *health, struct moment at)
         health->problems ? !json_equal(problems, health->problems) : json_array_size(problems) > 0;
     json_decref(health->problems);
     health->problems = problems;
-    health->checked_at = at.now;
+    /* After a rest two checks may come at once, so a lone frame needs no wake-up after its flip. */
+    health->allowed_at =
+        CLAMP_TO(health->allowed_at + CHECK_INTERVAL, at.now, at.now + CHECK_INTERVAL);
     if (!changed)
         return;
     json_t *event = event_create("health", at.now);
@@ -49,8 +51,8 @@ void health_check(struct health *health, struct moment at)
 
 usec_t health_update(struct health *health, struct moment at)
 {
-    if (at.now < health->checked_at + CHECK_INTERVAL)
-        return health->checked_at + CHECK_INTERVAL;
+    if (at.now < health->allowed_at)
+        return health->allowed_at;
     health_check(health, at);
     return health->recheck_at;
 }

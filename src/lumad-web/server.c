@@ -58,7 +58,7 @@ static struct MHD_Daemon *start_daemon(const struct certificate *certificate)
 static int on_first_byte(sd_event_source *source, int fd, uint32_t events, void *data)
 {
     (void)events, (void)data;
-    sd_event_source_disable_unref(source);
+    sd_event_source_disable_unref(source); /* it floats, so this is the loop's reference */
     unsigned char first;
     union address address;
     socklen_t size = sizeof(address);
@@ -80,9 +80,8 @@ static int on_accept(sd_event_source *source, int listener, uint32_t events, voi
     if (fd < 0)
         return 0;
     address_unmap(&address);
-    if (!peers_add(fd, &address) ||
-        sd_event_add_io(sd_event_source_get_event(source), &(sd_event_source *){NULL}, fd, EPOLLIN,
-                        on_first_byte, NULL) < 0) {
+    if (!peers_add(fd, &address) || sd_event_add_io(sd_event_source_get_event(source), NULL, fd,
+                                                    EPOLLIN, on_first_byte, NULL) < 0) {
         peer_remove(peers_claim(fd));
         close(fd);
     }

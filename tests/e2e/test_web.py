@@ -1,9 +1,11 @@
 """lumad-web for scripts: commands, events, screenshots and metrics."""
 import base64
+import contextlib
 import io
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -151,6 +153,20 @@ def test_it_outlives_a_daemon_that_is_absent_frozen_or_restarted(start, slides, 
         assert web.post("/api/command", "pause").json["ok"] and events.wait("paused")
         web.stop()
         waiting.close()
+
+
+def test_it_stops_cleanly_whatever_its_clients_are_in_the_middle_of(web, slides):
+    head = f"HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {web.token}\r\n"
+    web.events()
+    with contextlib.ExitStack() as stack:
+        for sent in ("", "\x16\x03", f"GET /metrics {head}",
+                     f"PUT /api/slides/half.png {head}Content-Length: 9\r\n\r\nhalf"):
+            client = stack.enter_context(socket.create_connection(("127.0.0.1", web.port)))
+            client.sendall(sent.encode())
+        assert web.get("/metrics").status == 200  # so the earlier ones have been accepted
+        web.stop()
+    assert web.process.returncode == 0
+    assert sorted(os.listdir(slides)) == ["1.png", "2.png", "3.png"]
 
 
 def test_a_long_reply_is_passed_on_whole(start, tmp_path):

@@ -145,7 +145,15 @@ class Soak:
         self.kill(self.dice.choice(["lumad-loader", "lumad-loader", "lumad-files"]))
 
     def kill_decoder(self):
-        self.decoders_killed += self.kill("lumad-media")
+        killed = self.kill("lumad-media")
+        self.decoders_killed += killed
+        return killed
+
+    def show_video_and_kill_it(self):
+        """In a short run the random kills may never meet a decoder."""
+        until(lambda: self.sign.ask("show", self.clip, "--hold", "forever", "--wait")["ok"]
+              and self.kill_decoder(), "a decoder to kill")
+        self.sign.do("clear")
 
     def visit(self):
         client = Connection(self.sign.socket)
@@ -200,23 +208,29 @@ class Soak:
         self.watcher.join(PATIENCE)
 
 
-def soak(transitions, build=RELEASE, size=(64, 36), flat=True):
-    """Without `flat` nothing is measured, as a sanitizer's own memory would drown it."""
+def soak(transitions, build=RELEASE, size=(64, 36), flat=True, video=True):
+    """Without `flat` growth is allowed, as a sanitizer's own memory would drown it.
+
+    Without `video` the build need not have a decoder.
+    """
     with tempfile.TemporaryDirectory() as folder:
         with contextlib.closing(Soak(folder, build, size)) as run:
             figures = []
             for tenth in range(1, 11) if transitions > 10000 else (3, 10):
+                if video:
+                    run.show_video_and_kill_it()
                 run.play_until(transitions * tenth // 10)
                 figures.append(run.measure())
                 print("%7d transitions: %d kB, %d descriptors, %d mappings"
                       % (transitions * tenth // 10, *figures[-1]), flush=True)
         print(f"{run.frames} frames, {run.blank} of them with a black pixel;",
               f"{run.decoders_killed} decoders killed")
-        assert run.frames >= transitions // 2 and not run.blank
-        assert run.decoders_killed or transitions < 1000
+        assert run.frames >= transitions // 2, "too few frames were presented"
+        assert not run.blank, "frames had black pixels"
         memory, descriptors, mappings = numpy.max(figures, axis=0) - figures[0]
         # A listing or a prepared slide may or may not be held at the moment of counting.
-        assert not flat or (memory < 1000 and descriptors <= 4 and mappings <= 6)
+        assert not flat or (memory < 1000 and descriptors <= 4 and mappings <= 6), (
+            f"grew by {memory} kB, {descriptors} descriptors and {mappings} mappings")
 
 
 if __name__ == "__main__":

@@ -20,4 +20,5 @@ def test_the_threads_do_not_race():
         subprocess.run(["meson", "setup", build, ROOT, "-Db_sanitize=thread",
                         "-Dauto_features=disabled", "-Doptimization=1"], check=True)
     subprocess.run(["ninja", "-C", build, "-j2", "lumad", "lumad-loader"], check=True)
-    soak(60, build, size=(640, 480), flat=False)  # large enough to be split among the workers
+    # The frames are large enough to be split among the workers.
+    soak(60, build, size=(640, 480), flat=False, video=False)

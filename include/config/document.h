@@ -29,7 +29,8 @@ void report_warning(struct report *report, const struct origin *origin, const ch
 
 struct entry {
     const char *key;
-    const char *value; /* NULL on a line that could not be read, which has been reported */
+    const char *value;   /* NULL on a line that could not be read, which has been reported */
+    const char *comment; /* what follows the value's `;` or `#`, or NULL */
     struct origin origin;
 };
 

@@ -288,6 +288,6 @@ struct section section_of_settings(const struct setting *settings, size_t count,
     section.entries = calloc(count + 1, sizeof(*section.entries));
     for (size_t i = 0; section.entries && i < count; i++)
         section.entries[section.count++] =
-            (struct entry){settings[i].key, settings[i].value, section.origin};
+            (struct entry){settings[i].key, settings[i].value, .origin = section.origin};
     return section;
 }

@@ -66,6 +66,18 @@ static bool mentions_date(const struct section *section)
     return false;
 }
 
+/* As in `item = Combo # 1 | 9.90`. */
+static void report_prices_in_comments(struct report *report, const struct section *section)
+{
+    for (const struct entry *at = section->entries; at < section->entries + section->count; at++)
+        if (at->value && at->comment && name_equal(at->key, "item") && strchr(at->comment, '|') &&
+            !strchr(at->value, '|'))
+            report_error(report, &at->origin, at->key,
+                         "a ; or # after '%.200s' starts a comment, which hides the price; put "
+                         "all that follows the = in quotes",
+                         at->value);
+}
+
 static bool scene_read(struct build *build, const struct section *section, struct scene *scene)
 {
     struct table_binding bindings[] = {
@@ -78,6 +90,7 @@ static bool scene_read(struct build *build, const struct section *section, struc
     look_mark_given(&bindings[1]);
 
     struct report *report = &build->config->report;
+    report_prices_in_comments(report, section);
     if (!good && (scene->calendar.limited || bindings[2].faulty || mentions_date(section))) {
         report_warning(report, &section->origin, NULL,
                        "[scene %s] is left out: it is dated and has errors", section->name);

@@ -67,15 +67,17 @@ static char *unquote(char *text)
     return text + 1;
 }
 
-static void cut_comment(char *text)
+/* Returns the comment without its mark, or NULL. */
+static const char *cut_comment(char *text)
 {
     bool unclosed[2] = {false, false}; /* so that a line of stray quotes is searched only once */
     for (char *at = text; *at; at++) {
         bool after_blank = ends_word(at);
         at = (char *)text_skip_spaces(at);
         if (after_blank && (!*at || *at == ';' || (*at == '#' && ends_word(at + 1)))) {
+            const char *comment = *at ? at + 1 : NULL;
             *at = '\0';
-            return;
+            return comment;
         }
         bool starts_word = at == text || after_blank || at[-1] == ',' || at[-1] == '=';
         if (starts_word && strchr("\"'", *at) && !unclosed[*at == '"']) {
@@ -86,6 +88,7 @@ static void cut_comment(char *text)
                 unclosed[*at == '"'] = true;
         }
     }
+    return NULL;
 }
 
 char *ini_next_item(char **list)
@@ -245,7 +248,7 @@ bool ini_split_entry(char *line, struct entry *entry, struct error *error)
     char *value = line + strcspn(line, "=:") + 1;
     line[length] = '\0';
     text_trim(line);
-    cut_comment(value);
+    entry->comment = cut_comment(value);
     value = text_trim(value);
     if (*value == '"' && !strchr(value + 1, '"'))
         return error_set(error, "the closing quote is missing");

@@ -34,7 +34,7 @@ static bool builder_add(struct builder *builder, const struct section *section,
 static bool builder_add_file(struct builder *builder, const char *path, const char *folder,
                              struct report *report)
 {
-    builder->file = (struct entry){"mask", path, {.folder = folder}};
+    builder->file = (struct entry){"mask", path, .origin = {.folder = folder}};
     return builder_add(builder, &(struct section){.entries = &builder->file, .count = 1}, report);
 }
 

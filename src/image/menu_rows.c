@@ -5,8 +5,7 @@
 
 #include "util/text.h"
 
-/* In `Soup | with bread and butter | 4.50`, a middle part longer than this is no price or size. */
-#define PRICE_CHARACTERS 9
+#define WIDE_BAR "\uff5c" /* what a Chinese or Japanese keyboard types for | */
 
 struct line {
     char *text; /* add_item() cuts it into its parts */
@@ -14,20 +13,51 @@ struct line {
     bool is_empty; /* as it was typed */
 };
 
-/* Chinese, Japanese and Korean say as much in half the characters, so theirs count twice. */
-static bool is_description(const char *text)
+struct tally {
+    int letters, digits;
+};
+
+/* Chinese, Japanese and Korean say as much in half the letters, so theirs count twice. */
+static struct tally tally_of(const char *text)
 {
-    size_t count = 0, wide = 0;
-    bool has_digit = false;
+    struct tally tally = {0};
     char *valid = g_utf8_make_valid(text, -1);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         gunichar c = g_utf8_get_char(at);
-        count++;
-        wide += g_unichar_iswide(c);
-        has_digit |= g_unichar_isdigit(c);
+        tally.letters += g_unichar_isalpha(c) ? 1 + g_unichar_iswide(c) : 0;
+        tally.digits += g_unichar_isdigit(c);
     }
     g_free(valid);
-    return count + (has_digit ? 0 : wide) > PRICE_CHARACTERS;
+    return tally;
+}
+
+/*
+ * Whether the part after a dish's name describes it, and is no further price. `Earl Grey` does, and
+ * `n/a` does not. With a number, `2 eggs on toast` does, and `4.50 glass` before `18 bottle` not.
+ */
+static bool is_description(const char *part, const char *last_price)
+{
+    struct tally own = tally_of(part);
+    return own.letters > (own.digits ? tally_of(last_price).letters + 4 : 2);
+}
+
+/* Makes a `|` of each wide one, and on a line with neither, of each run of tabs. */
+static void unify_bars(char *text)
+{
+    for (char *at = text; (at = strstr(at, WIDE_BAR));)
+        *(char *)memset(at, ' ', strlen(WIDE_BAR)) = '|';
+    if (strchr(text, '|'))
+        return;
+    for (char *at = text; (at = strchr(at, '\t')); at += strspn(at, "\t "))
+        *at++ = '|';
+}
+
+static size_t count_prices(const struct menu_row *row)
+{
+    size_t count = 0;
+    while (count < MENU_PRICE_LIMIT && row->prices[count])
+        count++;
+    return count;
 }
 
 static struct menu_row *add_row(struct menu_rows *rows, enum menu_role role, const char *words)
@@ -41,12 +71,13 @@ static void add_item(struct menu_rows *rows, char *text)
 {
     struct menu_row *dish = add_row(rows, MENU_DISH, text);
     size_t count = 0;
+    unify_bars(text);
     for (char *bar; count < MENU_PRICE_LIMIT && (bar = strrchr(text, '|'));) {
         *bar = '\0';
         dish->prices[count++] = text_trim(bar + 1);
     }
     dish->words = text_trim(text);
-    if (count > 1 && *dish->words && is_description(dish->prices[count - 1])) {
+    if (count > 1 && *dish->words && is_description(dish->prices[count - 1], dish->prices[0])) {
         add_row(rows, MENU_NOTE, dish->prices[count - 1]);
         dish->prices[count - 1] = NULL;
     }
@@ -100,6 +131,23 @@ static void add_body(struct menu_rows *rows, const struct line *line, bool after
     rows->at[first].after_gap = after_gap;
 }
 
+/* Under a line of labels, a dish with fewer prices has them in the first columns, as in a table. */
+static void align_with_labels(struct menu_rows *rows)
+{
+    size_t columns = 0;
+    for (struct menu_row *row = rows->at + rows->body; row < rows->at + rows->footers; row++) {
+        size_t count = count_prices(row);
+        if (row->role == MENU_SECTION || row->after_gap)
+            columns = 0;
+        if (row->role == MENU_DISH && !*row->words)
+            columns = count;
+        for (; count > 0 && count < columns; count++) {
+            memmove(row->prices + 1, row->prices, count * sizeof(*row->prices));
+            row->prices[0] = "";
+        }
+    }
+}
+
 void menu_rows_read(struct menu_rows *rows, const struct slide_spec *spec)
 {
     struct line lines[MENU_LINE_LIMIT] = {0};
@@ -122,6 +170,7 @@ void menu_rows_read(struct menu_rows *rows, const struct slide_spec *spec)
         if (at != heading && *lines[at].text)
             add_body(rows, &lines[at], at > 0 && lines[at - 1].is_empty);
     rows->footers = rows->count;
+    align_with_labels(rows);
     for (; at < count; at++)
         if (*lines[at].text)
             add_row(rows, MENU_FOOTER, lines[at].text);

@@ -5,17 +5,28 @@ import pytest
 from signs import Sign
 
 WIDTH, HEIGHT = 640, 360
+# Whether the first part is a description, and not a price.
+MIDDLE_PARTS = {"Earl Grey | 2.50": True, "with 2 eggs | 45 kr": True, "自家製の皮 | 450": True,
+                "4.50 glass | 18.00 bottle": False, "0.5 l £4.50 | 1 l £8.00": False,
+                "12,500.00 $ | 14,000.00 $": False, "n/a | 3": False,
+                "税込450円 | 税込550円": False}
 MENUS = {
     "lunch": ["title = Lunch", "item = Soup of the day | 4.50", "item = Pie | 12.50",
               "item = Grilled cheese sandwich|8.50"],
     "late-title": ["item = Soup of the day | 4.50", "item = Pie | 12.50",
                    "item = Grilled cheese sandwich | 8.50", "heading = Lunch"],
     "labels": ["item = | Small | Large", "item = Tea | 2 | 3", "item = Latte | 3 | 4"],
+    "fewer": ["item = | S | M | L", "item = Latte | 3 | 4 | 5", "item = Espresso | 2", "text =",
+              "item = Cake | 4"],
+    "skipped": ["item = | S | M | L", "item = Latte | 3 | 4 | 5", "item = Espresso | 2 | |",
+                "text =", "item = Cake | 4"],
+    "tabs": ["title = Lunch", "item = Soup of the day\t4.50", "item = Pie\t\t \t12.50",
+             "item = Grilled cheese sandwich｜8.50"],
+    **{f"middle-{n}": ["font = Sans 20", f"item = Dish | {parts}"]
+       for n, parts in enumerate(MIDDLE_PARTS)},
     "no-prices": ["title = Today", "item = Soup", "item = Bread and butter"],
     "long-heading": ["title = Geschäftsführermittagstischspeisekarte", "item = Tee | 2"],
     "wide-heading": ["title = Lunch at the corner of the park", "item = Tea | 2"],
-    "japanese": ["item = 餃子 | 自家製の皮 | 450"],
-    "japanese-prices": ["item = 餃子 | 税込450円 | 税込550円"],
     "markup": ["item = <b>Fish</b> &amp; chips | 5"],
     "plain": ["item = Fish & chips | 5"],
     "hebrew": ["item = מרק | 24", "item = כריך גבינה עם עגבניות | 24"],
@@ -93,9 +104,20 @@ def test_a_heading_that_is_a_little_too_wide_stays_on_one_line(draw):
     assert numpy.ptp(extent(heading)) > 0.85 * WIDTH
 
 
-def test_a_few_japanese_characters_are_a_description_unless_they_are_a_price(draw):
-    assert [len(runs(draw(name).any(axis=1), 6)) for name in ("japanese", "japanese-prices")] \
-        == [2, 1]
+def test_descriptions_are_told_from_prices(draw):
+    assert {parts: len(runs(draw(f"middle-{n}").any(axis=1), 5)) == 2
+            for n, parts in enumerate(MIDDLE_PARTS)} == MIDDLE_PARTS
+
+
+def test_prices_fill_labelled_columns_from_the_first(draw):
+    ink = draw("fewer")
+    assert (ink == draw("skipped")).all()
+    _, latte, espresso, cake = (extent(line)[1] for line in lines_of(ink))
+    assert espresso < latte - 40 and abs(cake - latte) <= 2
+
+
+def test_a_tab_or_a_wide_bar_comes_before_a_price_too(draw):
+    assert (draw("tabs") == draw("lunch")).all()
 
 
 def test_markup_stays_text(draw):
@@ -135,5 +157,15 @@ def test_too_many_lines_are_refused_with_the_line(tmp_path):
     try:
         (error,) = sign.status()["errors"]
         assert ":124: item: a menu has at most 120 lines" in error
+    finally:
+        sign.stop()
+
+
+def test_a_price_that_a_comment_hides_is_an_error(tmp_path):
+    sign = Sign(tmp_path, ini="[playlist]\nslide = m\n[scene m]\nitem = Combo # 1 | 9.90\n"
+                'item = "Combo # 2 | 9.90"\nitem = Tea | 2 ; was Tea | 3\nitem = Pie ; sold out\n')
+    try:
+        (error,) = sign.status()["errors"]
+        assert ":4: item: a ; or # after 'Combo' starts a comment" in error
     finally:
         sign.stop()

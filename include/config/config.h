@@ -66,10 +66,10 @@ struct display_config {
     bool has_background; /* it was given */
     double margin;
     bool margin_is_percent;
-    struct size wall;   /* columns and rows of a video wall; 1x1 for a screen on its own */
-    struct size tile;   /* this screen's column and row in it, from 1 */
-    struct size bezel;  /* the picture's pixels that are hidden between two screens */
-    struct bands bands; /* of its tickers, whether they are on or not */
+    struct size wall;  /* columns and rows of a video wall; 1x1 for a screen on its own */
+    struct size tile;  /* this screen's column and row in it, from 1 */
+    struct size bezel; /* the picture's pixels that are hidden between two screens */
+    struct reservations reserved;    /* for its overlays, whether they are on or not */
     const struct scene *fallback;    /* never NULL: by default the built-in one, with ART_CALM */
     const struct playlist *playlist; /* never NULL */
 };

@@ -22,8 +22,9 @@ const struct overlay_config *config_overlay(const struct config *config, const c
 /* Whether it is meant for the display of that name. */
 bool overlay_is_for(const struct overlay_config *overlay, const char *display);
 
-/* Fills in `bands`, which is zeroed, from the first tickers of the display of that name. */
-void overlays_find_bands(const struct config *config, const char *display, struct bands *bands);
+/* Fills in `reserved`, which is zeroed, from the overlays of the display of that name. */
+void overlays_reserve(const struct config *config, const char *display,
+                      struct reservations *reserved);
 
 /* The file that it shows, or NULL. */
 static inline const char *overlay_path(const struct overlay_config *overlay)

@@ -16,8 +16,8 @@ bool overlay_draw_image(const struct overlay_style *style, int fd, struct size s
 bool overlay_draw_label(const struct overlay_style *style, const char *text, struct size screen,
                         struct size room, struct frame *out, struct error *error);
 
-/* The rows of the screen that the bands cover. One that reaches past a third is left out. */
-struct covered_rows bands_measure(const struct bands *bands, struct size screen);
+/* Where the reserved places are. One that reaches past a third of the screen is left out. */
+struct obstacles reservations_measure(const struct reservations *reserved, struct size screen);
 
 /* A text laid out as one line, in pixels. */
 struct ticker_line {

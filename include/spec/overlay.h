@@ -1,11 +1,12 @@
 /* How an overlay looks, and where it lies. Pointer-free and zeroed first. */
 #pragma once
 
-#include "spec/band.h"
 #include "spec/geometry.h"
+#include "spec/reserved.h"
 #include "spec/slide.h"
 
-#define OVERLAY_TEXT_LIMIT 65536 /* bytes of UTF-8 in a text file */
+#define OVERLAY_TEXT_LIMIT 65536                       /* bytes of UTF-8 in a text file */
+#define OVERLAY_IMAGE_SIZE ((struct length){12, true}) /* the default */
 
 enum overlay_kind { OVERLAY_IMAGE, OVERLAY_CLOCK, OVERLAY_TEXT };
 

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "spec/band.h"
 #include "spec/menu.h"
+#include "spec/reserved.h"
 
 #define TEXT_LIMIT 4096       /* bytes, with the terminator */
 #define NOTICE_LINK_LIMIT 256 /* the same */
@@ -53,8 +53,8 @@ struct slide_spec {
     bool sound;        /* a video's is played */
     float attenuation; /* 1 less the volume, so that a zeroed spec has the full one */
 
-    struct bands bands;          /* only where it has words */
-    struct covered_rows covered; /* the loader's child works this out from `bands` */
+    struct reservations reserved; /* only where it has words */
+    struct obstacles obstacles;   /* the loader's child works these out from `reserved` */
 
     char font[128];      /* a pango description; without a size, text is sized to fit */
     bool has_text_color; /* else black or white, whichever reads on what is behind it */

@@ -239,7 +239,7 @@ static bool display_add(struct build *build, const char *name)
     build_override(build, &binding, 1);
     check_wall(config, &binding);
     display->has_background = binding_given(&binding, "background");
-    overlays_find_bands(config, name, &display->bands);
+    overlays_reserve(config, name, &display->reserved);
     if (!display->playlist || build->source->demo || build->source->path_count)
         display->playlist = &config->playlists[0];
     if (!display->fallback)

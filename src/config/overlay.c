@@ -348,20 +348,39 @@ bool overlay_is_for(const struct overlay_config *overlay, const char *display)
     return overlay->displays.count == 0;
 }
 
-void overlays_find_bands(const struct config *config, const char *display, struct bands *bands)
+/* How many lines the section gives it. Those of a file or a command are not known here. */
+static int count_lines(const struct overlay_config *overlay)
 {
-    static const enum band_edge edges[] = {BAND_TOP, BAND_NONE, BAND_BOTTOM};
-    struct band *band = bands->at;
-    for (size_t i = 0; i < config->overlay_count && band < bands->at + BAND_LIMIT; i++) {
-        const struct overlay_style *style = &config->overlays[i].style;
-        enum band_edge edge = edges[style->position / 3];
-        if (style->scroll <= 0 || !edge || !overlay_is_for(&config->overlays[i], display))
+    const char *at = overlay->clock ? overlay->clock : overlay->text;
+    const char *line_end = overlay->clock ? "%n" : "\n";
+    int lines = 1;
+    for (; at && overlay->style.scroll <= 0 && (at = strstr(at, line_end)); at++)
+        lines++;
+    return lines;
+}
+
+_Static_assert(OVERLAYS_PER_DISPLAY <= RESERVED_LIMIT, "each overlay can have a reservation");
+
+void overlays_reserve(const struct config *config, const char *display,
+                      struct reservations *reserved)
+{
+    struct reservation *next = reserved->at;
+    for (size_t i = 0; i < config->overlay_count; i++) {
+        const struct overlay_config *overlay = &config->overlays[i];
+        const struct overlay_style *style = &overlay->style;
+        if (style->position / 3 == 1 || !overlay_is_for(overlay, display))
             continue;
-        /* With their padding, since they become part of a cache key. */
-        band->edge = edge;
-        memcpy(&band->size, &style->size, sizeof(band->size));
-        memcpy(&band->margin, &style->margin, sizeof(band->margin));
-        memcpy(band->font, style->font, sizeof(band->font));
-        band++;
+        struct length size =
+            overlay->image && style->size.value <= 0 ? OVERLAY_IMAGE_SIZE : style->size;
+        /* The padding stays zeroed, since this becomes part of a cache key. */
+        next->lines = count_lines(overlay);
+        next->side =
+            style->scroll > 0 ? RESERVED_ACROSS : (enum reserved_side)(style->position % 3);
+        next->at_bottom = style->position >= ANCHOR_BOTTOM_LEFT;
+        next->size.value = size.value;
+        next->size.is_percent = size.is_percent;
+        memcpy(&next->margin, &style->margin, sizeof(next->margin));
+        memcpy(next->font, style->font, sizeof(next->font));
+        next++;
     }
 }

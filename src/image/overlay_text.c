@@ -12,6 +12,7 @@
 #define SMALLEST 4.0      /* pixels to the em */
 #define LARGEST 2000.0
 #define PLATE_ALPHA 0x9e000000U
+#define CORNER_WIDTH 0.45 /* of the screen's: what is reserved for an overlay in a corner */
 
 /* A label's padding and the radius of its corners, in ems. */
 #define PAD_X 0.4
@@ -268,22 +269,26 @@ static int band_height(const struct overlay_style *style, struct size screen, st
     return height;
 }
 
-struct covered_rows bands_measure(const struct bands *bands, struct size screen)
+struct obstacles reservations_measure(const struct reservations *reserved, struct size screen)
 {
-    struct covered_rows rows = {0};
-    for (const struct band *band = bands->at; band < bands->at + BAND_LIMIT && band->edge; band++) {
-        struct overlay_style style = {.size = band->size};
-        memcpy(style.font, band->font, sizeof(style.font));
+    struct obstacles obstacles = {0};
+    for (size_t i = 0; i < RESERVED_LIMIT && reserved->at[i].lines; i++) {
+        const struct reservation *place = &reserved->at[i];
+        struct overlay_style style = {.size = place->size};
+        memcpy(style.font, place->font, sizeof(style.font));
         PangoFontDescription *font;
         double size;
-        int reach =
-            length_pixels(band->margin, screen) + band_height(&style, screen, screen, &font, &size);
+        int line = band_height(&style, screen, screen, &font, &size);
         pango_font_description_free(font);
-        int *covered = band->edge == BAND_TOP ? &rows.top : &rows.bottom;
+        int reach = length_pixels(place->margin, screen) +
+                    line * (place->size.value > 0 ? 1 : place->lines);
+        int width = (int)(screen.width * (place->side == RESERVED_ACROSS ? 1 : CORNER_WIDTH));
         if (reach <= screen.height / 3)
-            *covered = MAX_OF(*covered, reach);
+            obstacles.at[i] =
+                (struct rect){place->side == RESERVED_RIGHT ? screen.width - width : 0,
+                              place->at_bottom ? screen.height - reach : 0, width, reach};
     }
-    return rows;
+    return obstacles;
 }
 
 bool ticker_line_init(struct ticker_line *line, const struct overlay_style *style, const char *text,

@@ -50,17 +50,6 @@ static bool draw_file(const struct slide_spec *spec, int fd, const struct frame 
     return true;
 }
 
-/* What the bands of tickers leave of a part of the frame. */
-static struct frame room_for_words(const struct slide_spec *spec, const struct frame *out,
-                                   struct rect part)
-{
-    struct covered_rows rows = covered_rows_of_part(spec->covered, out->size.height, part);
-    int top = CLAMP_TO(rows.top, 0, part.height - 1);
-    int bottom = CLAMP_TO(rows.bottom, 0, part.height - 1 - top);
-    return frame_part(out,
-                      (struct rect){part.x, part.y + top, part.width, part.height - top - bottom});
-}
-
 bool image_draw_slide(const struct slide_spec *spec, int fd, const struct frame *out,
                       struct picture_extent *extent, struct error *error)
 {
@@ -76,17 +65,20 @@ bool image_draw_slide(const struct slide_spec *spec, int fd, const struct frame 
     /* In a pair a caption lies on its own picture, unless that is too small to hold it. */
     bool on_picture = spec->partner[0] && covered.width > out->size.width / 2 &&
                       covered.height > out->size.height / 2;
-    struct frame room = room_for_words(spec, out, on_picture ? covered : whole);
+    struct rect part = on_picture     ? covered
+                       : spec->notice ? obstacles_avoid(&spec->obstacles, whole, 0)
+                                      : whole;
+    struct frame room = frame_part(out, part);
+    struct obstacles obstacles = obstacles_of_part(spec->obstacles, part);
     if (spec->notice)
         return text_draw_notice(spec, &room, error);
-    return !(spec->text[0] || spec->caption[0]) || text_draw(spec, &room, &room, error);
+    return !(spec->text[0] || spec->caption[0]) || text_draw(spec, &room, &room, &obstacles, error);
 }
 
 bool image_draw_words(const struct slide_spec *spec, const struct frame *out, struct error *error)
 {
     for (int y = 0; y < out->size.height; y++)
         memset(frame_row(out, y), 0, out->size.width * sizeof(*out->pixels));
-    struct frame room =
-        room_for_words(spec, out, (struct rect){0, 0, out->size.width, out->size.height});
-    return !(spec->text[0] || spec->caption[0]) || text_draw(spec, &room, NULL, error);
+    return !(spec->text[0] || spec->caption[0]) ||
+           text_draw(spec, out, NULL, &spec->obstacles, error);
 }

@@ -18,6 +18,7 @@ struct block {
     enum text_position position; /* no corner: `align` gives the side */
     enum text_align align;
     bool caption;
+    int middle; /* the row on which POSITION_MIDDLE centres it, as far as the room allows */
 };
 
 static bool layout_fits(PangoLayout *layout, double size, struct rect room)
@@ -80,9 +81,10 @@ static int draw_block(cairo_t *cairo, const struct frame *behind, const struct s
     PangoRectangle extent;
     pango_layout_get_pixel_extents(layout, NULL, &extent);
     int spare = MAX_OF(block->room.height - extent.height, 0);
+    int centred = CLAMP_TO((2 * (block->middle - block->room.y) - extent.height) / 2, 0, spare);
     int top = block->room.y + (block->position == POSITION_TOP      ? 0
                                : block->position == POSITION_BOTTOM ? spare
-                                                                    : spare / 2);
+                                                                    : centred);
     struct rect area = {aligned_left(block->room, extent.width, block->align), top, extent.width,
                         extent.height};
 
@@ -102,7 +104,8 @@ static struct rect inset(struct size size, double margin)
 }
 
 /* A caption has a quarter of the height. In a corner it is small, and keeps to its own side. */
-static struct block caption_block(const struct slide_spec *spec, struct size size)
+static struct block caption_block(const struct slide_spec *spec, struct size size,
+                                  const struct obstacles *obstacles)
 {
     /* Each picture of a pair spans the screen's shorter side with its longer one. */
     double side =
@@ -114,7 +117,8 @@ static struct block caption_block(const struct slide_spec *spec, struct size siz
                           .largest = MAX_OF(side / 24, 12),
                           .position = at,
                           .align = spec->text_align,
-                          .caption = true};
+                          .caption = true,
+                          .middle = size.height / 2};
     if (at >= POSITION_TOP_LEFT) {
         bool left = at == POSITION_TOP_LEFT || at == POSITION_BOTTOM_LEFT;
         block.position = at <= POSITION_TOP_RIGHT ? POSITION_TOP : POSITION_BOTTOM;
@@ -125,6 +129,7 @@ static struct block caption_block(const struct slide_spec *spec, struct size siz
         block.room.width -= spare;
         block.room.x += left ? 0 : spare;
     }
+    block.room = obstacles_avoid(obstacles, block.room, (int)(margin * 0.6));
     int spare = block.room.height * 3 / 4;
     block.room.height -= spare;
     block.room.y += block.position == POSITION_TOP      ? 0
@@ -134,19 +139,22 @@ static struct block caption_block(const struct slide_spec *spec, struct size siz
 }
 
 bool text_draw(const struct slide_spec *spec, const struct frame *out, const struct frame *behind,
-               struct error *error)
+               const struct obstacles *obstacles, struct error *error)
 {
     cairo_t *cairo = canvas_begin(out);
     double side = MIN_OF(out->size.width, out->size.height);
-    struct rect room = inset(out->size, side * 0.07);
+    struct rect room =
+        obstacles_avoid(obstacles, inset(out->size, side * 0.07), (int)(side * 0.03));
+    int middle = out->size.height / 2;
 
     if (spec->caption[0]) {
-        struct block block = caption_block(spec, out->size);
+        struct block block = caption_block(spec, out->size, obstacles);
         int taken = draw_block(cairo, behind, spec, &block);
-        if (block.position != POSITION_MIDDLE)
+        if (block.position != POSITION_MIDDLE) {
             room.height = MAX_OF(room.height - taken, 1);
-        if (block.position == POSITION_TOP)
-            room.y += taken;
+            room.y += block.position == POSITION_TOP ? taken : 0;
+            middle = room.y + room.height / 2;
+        }
     }
     if (spec->menu.lines && !menu_draw(cairo, behind, spec, room)) {
         cairo_destroy(cairo);
@@ -156,8 +164,12 @@ bool text_draw(const struct slide_spec *spec, const struct frame *out, const str
         double share = spec->art == ART_CALM                     ? 0.055
                        : spec->art != ART_NONE || spec->image[0] ? 0.115
                                                                  : 0.25;
-        struct block block = {spec->text,       room, MAX_OF(side * share, 12), spec->text_position,
-                              spec->text_align, false};
+        struct block block = {.words = spec->text,
+                              .room = room,
+                              .largest = MAX_OF(side * share, 12),
+                              .position = spec->text_position,
+                              .align = spec->text_align,
+                              .middle = middle};
         draw_block(cairo, behind, spec, &block);
     }
     return canvas_finish(cairo, error);

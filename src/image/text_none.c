@@ -7,16 +7,17 @@
 
 /* A picture is still worth showing without its caption, and a backdrop without its title. */
 bool text_draw(const struct slide_spec *spec, const struct frame *out, const struct frame *behind,
-               struct error *error)
+               const struct obstacles *obstacles, struct error *error)
 {
     (void)out;
     (void)behind;
+    (void)obstacles;
     return spec->art != ART_NONE || (spec->image[0] && !spec->text[0]) || error_set(error, NO_TEXT);
 }
 
 bool text_draw_notice(const struct slide_spec *spec, const struct frame *out, struct error *error)
 {
-    return text_draw(spec, out, out, error);
+    return text_draw(spec, out, out, NULL, error);
 }
 
 bool image_draw_character(const char *character, struct plane *out, struct error *error)
@@ -33,10 +34,10 @@ bool overlay_draw_label(const struct overlay_style *style, const char *text, str
     return error_set(error, NO_TEXT);
 }
 
-struct covered_rows bands_measure(const struct bands *bands, struct size screen)
+struct obstacles reservations_measure(const struct reservations *reserved, struct size screen)
 {
-    (void)bands, (void)screen;
-    return (struct covered_rows){0};
+    (void)reserved, (void)screen;
+    return (struct obstacles){0};
 }
 
 bool ticker_line_init(struct ticker_line *line, const struct overlay_style *style, const char *text,

@@ -48,7 +48,7 @@ void step_apply_settings(struct step *step, const struct display_config *display
     bool has_words = slide->text[0] || slide->caption[0] || slide->caption_from.parts[0] ||
                      step->role == ROLE_FALLBACK;
     if (has_words && !step_hides_overlays(step))
-        memcpy(&slide->bands, &display->bands, sizeof(slide->bands));
+        memcpy(&slide->reserved, &display->reserved, sizeof(slide->reserved));
     memset(step->name, 0, sizeof(step->name));
     COPY(step->name, scene ? scene->name : path ? path : "text");
 }

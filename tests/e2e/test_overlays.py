@@ -300,6 +300,48 @@ def test_words_keep_clear_of_tickers(start, slides, tmp_path):
     assert top < 120 < bottom < 192
 
 
+@pytest.mark.parametrize("rotate", [0, 90])
+def test_words_keep_clear_of_logos_clocks_and_labels(start, slides, tmp_path, rotate):
+    def words(*command):
+        sign.do(*command, "--transition=cut", "--hold=forever", "--text-color=lime", "--wait")
+        return sign.screenshot()[..., 1] > 100
+
+    solid(tmp_path / "logo.png", BLUE, (40, 20))
+    ini = PLAYLIST + "[scene menu]\ntitle = The Corner Café\n" + "item = Tea | 2\n" * 20
+    # Neither they nor the slides have any green.
+    overlays = ("[overlay logo]\nimage = logo.png\n"
+                "[overlay clock]\nclock = %H%n%M\nbackground = blue\ntext-color = blue\n"
+                "[overlay note]\ntext = Open today\nbackground = blue\ntext-color = blue\n")
+    sign = start(f"--rotate={rotate}", ini=ini, mode="480x270@60")
+    caption = "show", slides / "1.png", "--caption=Hello"
+    short = words("text", "Hi", "--font=Sans 20")
+    sign.ini.write_text(ini + overlays)
+    sign.do("reload")
+    sign.wait_status(lambda status: all(one["visible"] for one in status["overlays"]))
+    assert (words("text", "Hi", "--font=Sans 20") == short).all()
+    red, green, blue = sign.screenshot().transpose(2, 0, 1)
+    covered = (blue > 150) & (green < 50)
+    for name in "logo", "clock", "note":
+        sign.do("overlay", name, "off")
+    until(lambda: not (sign.screenshot()[..., 2] > 150).any())
+    assert covered.sum() > 3000
+    for command in [("show", "menu"), ("text", "Back in ten minutes, please wait by the door"),
+                    caption, (*caption, "--caption-position=top-right")]:
+        shown = words(*command)
+        assert shown.any() and not (shown & covered).any(), command
+
+
+def test_a_caption_stays_in_its_corner_beside_a_clock_in_the_other(start, slides):
+    ini = PLAYLIST + "[overlay clock]\nclock = %M\nposition = bottom-left\ntext-color = blue\n"
+    sign = start(ini=ini, mode="480x270@60")
+    shown = []
+    for overlays in "yes", "no":
+        sign.do("show", slides / "1.png", "--caption=Hello", "--caption-position=bottom-right",
+                f"--overlays={overlays}", "--text-color=lime", "--transition=cut", "--wait")
+        shown.append(sign.screenshot()[:, 240:, 1] > 100)
+    assert shown[0].any() and (shown[0] == shown[1]).all()
+
+
 def test_a_long_ticker_needs_little_memory(start, slides, tmp_path):
     (tmp_path / "news.txt").write_text("".join(f"{n} " for n in range(12000)))
     sign = start(mode="96x600@60", ini=PLAYLIST + "[overlay news]\nsize = 100%\n"

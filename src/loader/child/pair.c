@@ -27,7 +27,7 @@ static bool draw_half(struct task *task, const struct frame *inner, bool second)
     struct task one = {.request = task->request, .file = -1};
     struct rect part = half_of(inner->size, second);
     struct frame half = frame_part(inner, part);
-    spec.covered = covered_rows_of_part(spec.covered, inner->size.height, part);
+    spec.obstacles = obstacles_of_part(spec.obstacles, part);
     bool ok = task_open(&one, spec.image);
     if (ok) {
         bool had_holes = file_has_holes(one.file);

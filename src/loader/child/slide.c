@@ -175,7 +175,8 @@ bool run_slide(struct task *task)
     bool had_holes = file_has_holes(task->file);
     photo_caption(spec, task->file);
     struct rect inner = viewport_inner(&request.viewport);
-    spec->covered = bands_measure(&spec->bands, (struct size){inner.width, inner.height});
+    spec->obstacles =
+        reservations_measure(&spec->reserved, (struct size){inner.width, inner.height});
     task->reply.clip_kind = clip_kind_of(spec, task->file);
     bool moves = spec->motion != MOTION_NONE && (task->file >= 0 || spec->art >= ART_DEMO_FIRST);
     if (task->reply.clip_kind == CLIP_NONE)

@@ -70,6 +70,23 @@ bool slides_ini_note_file(struct slides_ini *ini, const char *name);
  */
 void slides_ini_report_unmatched(struct slides_ini *ini, const struct names *unnamed);
 
+/* Whether a section's name is a page or a path, which that leaves to be checked with these. */
+bool slides_is_path(const char *name);
+
+/* The file that a typed name stands for, also without its ending if `by_stem`; or NULL. */
+const char *slides_name_among(const char *typed, const struct names *files, bool by_stem);
+
+/* A file whose name differs from the typed one only by its ending or a letter or two; or NULL. */
+const char *slides_name_meant(const char *typed, const struct names *files);
+
+/* Reports a section that names no file: as a mistake if there is one that it has `meant`. */
+void slides_report_no_file(struct slides_ini *ini, const struct slides_section *section,
+                           const char *meant);
+
+/* Reports a section as a mistake. */
+void slides_report_no_effect(struct slides_ini *ini, const struct slides_section *section,
+                             const char *why);
+
 /* What the sections say about one file. It borrows from them. */
 struct slide_keys {
     const struct entry *given[KEY_LIMIT]; /* by slides_key_name(): the valid line that wins */
@@ -115,6 +132,12 @@ bool slides_ini_names(const struct slides_ini *ini, size_t section, const char *
  * it was read as Windows-1252. Free it. NULL with the error.
  */
 char *slides_ini_decode(const void *bytes, size_t size, bool *guessed, struct error *error);
+
+/*
+ * Whether a line, which ends with the text or at a line end, starts a section. One that has lost
+ * its brackets does too, since its keys must not go to the section before.
+ */
+bool slides_is_header(const char *line);
 
 /* What goes between the brackets of a section for just this file, whatever its name. Free it. */
 char *slides_ini_spell_name(const char *name);

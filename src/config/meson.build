@@ -21,7 +21,8 @@ glib = dependency('glib-2.0', required: get_option('unicode'), include_type: 'sy
 glib_flags = glib.found() ? ['-DHAVE_GLIB'] : []
 slides_ini_dep = declare_dependency(
   link_with: static_library('slides-ini',
-    files('slides_ini.c', 'slides_keys.c', 'slides_match.c', 'slides_syntax.c'),
+    files('slides_ini.c', 'slides_keys.c', 'slides_match.c', 'slides_syntax.c',
+          'slides_unmatched.c'),
     c_args: glib_flags,
     dependencies: [config_dep, glib],
   ),

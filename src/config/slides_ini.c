@@ -4,13 +4,6 @@
 
 #include "slides_parts.h"
 
-/* Also a header that has lost its first bracket, whose keys must not go to the section before. */
-static bool is_header(const char *line)
-{
-    size_t before = strcspn(line, "=]");
-    return *line == '[' || (line[before] == ']' && !memchr(line, ':', before));
-}
-
 static bool add_section(struct slides_ini *ini, char *line, const struct origin *origin)
 {
     struct slides_section *sections = array_extend(ini->sections, ini->count, sizeof(*sections));
@@ -56,7 +49,7 @@ static bool split_lines(struct slides_ini *ini, struct error *error)
             continue;
         if (++count > SLIDES_INI_LINE_LIMIT)
             return error_set(error, "it has more than %d sections and keys", SLIDES_INI_LINE_LIMIT);
-        if (!(is_header(line) ? add_section : add_entry)(ini, line, &origin))
+        if (!(slides_is_header(line) ? add_section : add_entry)(ini, line, &origin))
             return false;
     }
     return true;

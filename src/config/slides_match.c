@@ -14,10 +14,6 @@
 #define REPEAT_LIMIT 100
 #define FOLDED_SIZE (2 * PATH_MAX)
 
-/* Sections with no file for which a like name is sought, each time among all the files. */
-#define SEARCH_LIMIT 10
-#define NO_SUCH_FILE "[%.200s] has no effect: the folder has no such file"
-
 struct name {
     uint64_t hash; /* of the folded name */
     uint32_t next; /* 1 + the next section with that hash, or 0 */
@@ -41,10 +37,23 @@ struct slides_index {
     size_t pattern_count;
 };
 
-/*
- * Writes the form in which names are compared: lower case, composed, and with the apostrophe that
- * a keyboard gives in place of the curly one that an editor makes of it.
- */
+/* What a keyboard gives for an editor's curly apostrophes, and for the spaces that do not break. */
+static const char *const look_alikes[][2] = {
+    {"\u2018", "'"}, {"\u2019", "'"}, {"\u00a0", " "}, {"\u202f", " "}};
+
+/* Takes one byte of a name, or a whole look-alike, and returns it in lower case. */
+static char take_folded(const char **at)
+{
+    for (size_t i = 0; **at & 0x80 && i < COUNT_OF(look_alikes); i++)
+        if (strncmp(*at, look_alikes[i][0], strlen(look_alikes[i][0])) == 0) {
+            *at += strlen(look_alikes[i][0]);
+            return *look_alikes[i][1];
+        }
+    char byte = *(*at)++;
+    return (char)(byte >= 'A' && byte <= 'Z' ? byte + 32 : byte);
+}
+
+/* Writes the form in which names are compared: lower case, composed, and with no look-alikes. */
 static void fold(char folded[FOLDED_SIZE], const char *name)
 {
     char *composed = NULL;
@@ -56,12 +65,8 @@ static void fold(char folded[FOLDED_SIZE], const char *name)
     }
 #endif
     size_t length = 0;
-    for (; name && *name && length < FOLDED_SIZE - 1; name++) {
-        bool curly =
-            *name == '\xe2' && (strncmp(name, "\u2018", 3) == 0 || strncmp(name, "\u2019", 3) == 0);
-        folded[length++] = (char)(curly ? '\'' : *name >= 'A' && *name <= 'Z' ? *name + 32 : *name);
-        name += curly ? 2 : 0;
-    }
+    while (name && *name && length < FOLDED_SIZE - 1)
+        folded[length++] = take_folded(&name);
     folded[length] = '\0';
     free(composed);
 }
@@ -187,39 +192,23 @@ bool slides_ini_note_file(struct slides_ini *ini, const char *name)
     return named || with_stem;
 }
 
-/* Whether a name is a section of lumad.ini, as [playlist main] is, and not of a deleted file. */
-static bool is_for_lumad_ini(const char *name)
+bool slides_section_has_file(const struct slides_ini *ini, size_t section)
 {
-    size_t length = strcspn(name, " ");
-    for (enum section_kind kind = 0; kind < SECTION_COMPANION; kind++)
-        if (strlen(section_word(kind)) == length &&
-            strncasecmp(name, section_word(kind), length) == 0)
-            return !strchr(name, '.');
-    return false;
+    return ini->index->names[section].found || ini->index->names[section].has_stem;
 }
 
-void slides_ini_report_unmatched(struct slides_ini *ini, const struct names *unnamed)
+const char *slides_name_among(const char *typed, const struct names *files, bool by_stem)
 {
-    int searches = 0;
-    for (size_t i = 0; i < ini->count; i++) {
-        const struct slides_section *section = &ini->sections[i];
-        const struct name *name = &ini->index->names[i];
-        if (!(section->count || ini->listed) || section->is_glob || name->found || name->has_stem ||
-            strchr(section->name, '/') || strcasestr(section->name, PAGE_MARK))
-            continue;
-        struct origin origin = {.file = ini->path, .line = section->line, .order = section->line};
-        const char *meant =
-            searches++ < SEARCH_LIMIT ? slides_name_meant(section->name, unnamed) : NULL;
-        if (meant)
-            report_error(&ini->report, &origin, NULL, NO_SUCH_FILE "; did you mean '%.200s'?",
-                         section->name, meant);
-        else if (section->count && is_for_lumad_ini(section->name))
-            report_error(&ini->report, &origin, NULL,
-                         NO_SUCH_FILE "; here a section is a file's name, or [*] for all files",
-                         section->name);
-        else if (section->count)
-            report_warning(&ini->report, &origin, NULL, NO_SUCH_FILE, section->name);
+    char wanted[FOLDED_SIZE], folded[FOLDED_SIZE];
+    fold(wanted, typed);
+    size_t length = strlen(wanted);
+    for (size_t i = 0; i < files->count; i++) {
+        fold(folded, files->at[i]);
+        if (strncmp(folded, wanted, length) == 0 &&
+            (!folded[length] || (by_stem && strrchr(folded, '.') == folded + length)))
+            return files->at[i];
     }
+    return NULL;
 }
 
 /* Whether a section whose folded name matches is for `path`, and not for a twin in another case. */

@@ -12,8 +12,8 @@ bool slides_split_header(char *line, struct slides_section *section, struct erro
 /* As ini_split_entry(), but curly quotes around the value count too. */
 bool slides_split_entry(char *line, struct entry *entry, struct error *error);
 
-/* A file whose name differs from the typed one only by its ending or a letter or two; or NULL. */
-const char *slides_name_meant(const char *typed, const struct names *files);
+/* Whether the first `length` bytes end as a file's name does, as in `.png` or `.mp4`. */
+bool slides_has_ending(const char *text, size_t length);
 
 /* Checks each section's keys and sets its `values`. False when out of memory. */
 bool slides_read_values(struct slides_ini *ini, const struct names *transitions);
@@ -29,3 +29,6 @@ void slides_merge_section(struct slides_merge *merge, const struct slides_sectio
 /* Builds the index of the sections. False with the error; an empty one means out of memory. */
 bool slides_index_build(struct slides_ini *ini, struct error *error);
 void slides_index_destroy(struct slides_index *index);
+
+/* Whether the section names one of the noted files. */
+bool slides_section_has_file(const struct slides_ini *ini, size_t section);

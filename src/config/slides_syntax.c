@@ -1,5 +1,7 @@
 /* The text of a slides.ini: its encoding, and how names and values are spelled in it. */
+#include <ctype.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -124,6 +126,30 @@ static char *plain_path(char *name)
     return name;
 }
 
+bool slides_has_ending(const char *text, size_t length)
+{
+    size_t start = length;
+    while (start > 0 && isalnum((unsigned char)text[start - 1]))
+        start--;
+    return start > 1 && text[start - 1] == '.' && length - start >= 3 && length - start <= 4 &&
+           isalpha((unsigned char)text[start]);
+}
+
+bool slides_is_header(const char *line)
+{
+    size_t length = strcspn(line, "=:]\r\n");
+    if (*line == '[' || line[length] == ']')
+        return true;
+    if (line[length] == '=' || line[length] == ':')
+        return false;
+    /* A file's name alone, unless it is a key's value, as in `transition mask.png`. */
+    char word[32] = "";
+    memcpy(word, line, MIN_OF(strcspn(line, SPACES), sizeof(word) - 1));
+    for (length = strcspn(line, ";\r\n"); length > 0 && strchr(SPACES, line[length - 1]);)
+        length--;
+    return slides_has_ending(line, length) && !slides_key_meant(word);
+}
+
 bool slides_split_header(char *line, struct slides_section *section, struct error *error)
 {
     bool good = *line == '[';
@@ -160,43 +186,6 @@ bool slides_split_entry(char *line, struct entry *entry, struct error *error)
     if (quoted)
         entry->value = quoted;
     return true;
-}
-
-/* Copies a file's name without its ending. */
-static void copy_stem(char stem[NAME_MAX + 1], const char *name)
-{
-    const char *dot = strrchr(name, '.');
-    size_t length = MIN_OF(dot ? (size_t)(dot - name) : strlen(name), NAME_MAX);
-    *(char *)mempcpy(stem, name, length) = '\0';
-}
-
-static bool have_same_digits(const char *a, const char *b)
-{
-    for (;; a++, b++) {
-        a += strcspn(a, "0123456789");
-        b += strcspn(b, "0123456789");
-        if (*a != *b || !*a)
-            return *a == *b;
-    }
-}
-
-const char *slides_name_meant(const char *typed, const struct names *files)
-{
-    char typed_stem[NAME_MAX + 1], stem[NAME_MAX + 1];
-    /* [scene a.png] is how lumad.ini would have it. */
-    copy_stem(typed_stem, typed + (strncasecmp(typed, "scene ", 6) == 0 ? 6 : 0));
-    int allowed = (int)MIN_OF(strlen(typed_stem) / 4, 2);
-    for (size_t i = 0; i < files->count; i++) {
-        copy_stem(stem, files->at[i]);
-        /* IMG_0012.jpg is no slip for IMG_0013.jpg. */
-        if (!have_same_digits(typed_stem, stem))
-            continue;
-        struct nearest nearest = {.typed = typed_stem};
-        nearest_offer(&nearest, stem);
-        if (name_equal(typed_stem, stem) || (nearest.best && nearest.distance <= allowed))
-            return files->at[i];
-    }
-    return NULL;
 }
 
 /* Whether a name reads back the same without quotes. */

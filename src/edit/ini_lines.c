@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/slides_ini.h"
 #include "util/text.h"
 
 #define BOM "\xef\xbb\xbf"
@@ -19,7 +20,7 @@ static size_t blank_size(const char *at)
 
 static bool is_header(const struct ini_text *text, const char *content)
 {
-    return *content == '[' || (text->lax_headers && content[strcspn(content, "=:]\r\n")] == ']');
+    return text->lax_headers ? slides_is_header(content) : *content == '[';
 }
 
 struct ini_line ini_line_at(const struct ini_text *text, size_t start)

@@ -55,6 +55,7 @@ static void match_sections(struct scan *scan, const char *path, struct slides_in
     }
     closedir(folder);
     slides_ini_report_unmatched(ini, &slides);
+    section_paths_check(ini, path);
     names_finish(&slides);
 }
 

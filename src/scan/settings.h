@@ -49,3 +49,6 @@ void settings_gather_runs(struct scan *scan);
 
 /* Adds a message about a slides.ini to the result. */
 void settings_note(struct scan *scan, bool warning, const char *text);
+
+/* Reports each of the ini's sections for a page or a path that names no file below `folder`. */
+void section_paths_check(struct slides_ini *ini, const char *folder);

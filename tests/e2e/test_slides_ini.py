@@ -185,6 +185,40 @@ def test_a_mistyped_name_is_a_problem_and_a_deleted_file_is_none(start, slides):
         for line, typed, meant in [(1, names[0], "christmas.png"), (3, names[1], "prices.png")]]
 
 
+def test_a_path_a_page_or_a_list_that_has_no_effect_is_a_problem(start, slides):
+    for name in "winter/snow.png", "winter/Fire.png", "a.png, b.png":
+        solid(slides / name, WHITE)
+    put(slides / "menu.pdf", colored(RED, GREEN, BLUE, WHITE))
+    wrong = {"winter/snow.jpg": "did you mean 'snow.png'?", "wintr/snow.png": "mean 'winter'?",
+             "menu#page=2": "did you mean 'menu.pdf'?", "menu.pdf#page=2-3": "it names one page",
+             "1.png, 2.png": "a section of its own", "*.{png,jpg}": "a section of its own"}
+    right = ["WINTER/fire", "winter/deleted.png", "winter/../../slides/1.pn", "MENU.pdf#page=1",
+             "menu.pdf#page=[2-3]", "a.png, b.png"]
+    (slides / "slides.ini").write_text("".join(f"[{name}]\nenabled=no\n" for name in [*wrong, *right])
+                                       + "[*]\norder = listed\n[winter/snow.png]\n")
+    sign = start(slides, *RESTING)
+    found = dict(problems(sign))
+    assert "its own slides.ini" in found.pop("slides.ini:27")
+    assert list(found) == [f"slides.ini:{2 * n + 1}" for n in range(len(wrong))]
+    assert all(advice in message for advice, message in zip(wrong.values(), found.values()))
+    assert sign.slides() == ["1.png", "2.png", "3.png", "menu.pdf#page=4", "snow.png"]
+    assert "[winter/deleted.png] has no effect" in sign.log
+
+
+def test_the_keys_below_a_bare_file_name_are_that_files(start, slides):
+    (slides / "slides.ini").write_text("[2.png]\nhold=1h\n1.png ; old\ntransition mask.png\n"
+                                       "enabled=no\n")
+    sign = start(slides, *RESTING)
+    assert sign.slides() == ["2.png", "3.png"]
+    assert dict(problems(sign))["slides.ini:3"] == "a section header is [NAME], alone on its line"
+
+
+def test_a_macs_screenshot_is_named_with_ordinary_spaces(start, slides):
+    solid(slides / "Screenshot at 9.41.02\u202fAM.png", RED)
+    (slides / "slides.ini").write_text("[Screenshot at 9.41.02 AM.png]\nenabled = no\n")
+    assert start(slides, *RESTING).slides() == ["1.png", "2.png", "3.png"]
+
+
 def test_the_ending_that_notepad_adds_does_no_harm(start, slides):
     (slides / "slides.ini.txt").write_text("[1.png]\nenabled = no\n")
     sign = start(slides, *RESTING)

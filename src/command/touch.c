@@ -55,6 +55,13 @@ static bool names_step(const struct button *button, const struct step *step)
     return false;
 }
 
+/* Such a button means "touch anywhere", so it also takes the bars around its picture. */
+static bool is_whole_picture(const struct picture_area *area)
+{
+    return area->left.value == 0 && area->top.value == 0 && area->width.is_fraction &&
+           area->width.value >= 1 && area->height.is_fraction && area->height.value >= 1;
+}
+
 static bool covers(const struct screen *screen, enum step_slot slot, const struct button *button,
                    struct point at)
 {
@@ -62,8 +69,9 @@ static bool covers(const struct screen *screen, enum step_slot slot, const struc
     struct size size = seen_size(screen);
     double x = CLAMP_TO(at.x * size.width, 0.5, size.width - 0.5);
     double y = CLAMP_TO(at.y * size.height, 0.5, size.height - 0.5);
-    return screen_locate(screen, slot, &button->area, &area) && x >= area.x &&
-           x < area.x + area.width && y >= area.y && y < area.y + area.height;
+    return screen_locate(screen, slot, &button->area, &area) &&
+           (is_whole_picture(&button->area) ||
+            (x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height));
 }
 
 /* The button at that place on a step's slide. The slide's own come first, and then the later. */

@@ -18,7 +18,7 @@ static const char *path_advice(const char *typed)
         return "; give a path on this machine, not a URL, and mount a share first";
     if (strchr(typed, '\\'))
         return "; give a path on this machine, with `/` between its folders";
-    if (strncmp(typed, "“", strlen("“")) == 0 || strncmp(typed, "‘", strlen("‘")) == 0)
+    if (strstr(typed, "“") || strncmp(typed, "‘", strlen("‘")) == 0)
         return "; curly quotes count as part of the name, so leave them out";
     return strchr(typed, ',') ? "; if that is a list, give each its own line" : "";
 }

@@ -1,6 +1,7 @@
 #include "check_buttons.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "command/binding.h"
 #include "spec/page.h"
@@ -68,6 +69,10 @@ static void check_on_file(const struct check *check, const struct config_generat
 {
     char file[PATH_MAX], path[PATH_MAX + 32];
     bool known = find_file(generation, slide, file);
+    /* The files of a folder that nothing here shows may still be shown by a script. */
+    struct stat status;
+    if (!known && stat(slide->path, &status) == 0 && S_ISDIR(status.st_mode))
+        return;
     int length = snprintf(path, sizeof(path), "%.*s", PATH_MAX, known ? file : slide->path);
     if (slide->page)
         snprintf(path + length, sizeof(path) - length, PAGE_MARK "%d", slide->page);

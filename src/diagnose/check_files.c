@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "config/transition.h"
+#include "near_name.h"
 #include "source/mask.h"
 #include "spec/page.h"
 
@@ -24,6 +25,8 @@ bool check_measure(const struct check *check, const char *path, struct point *pi
     struct slide_request request = {.spec = &spec, .fd = -1, .viewport = &viewport};
     struct source source = source_open(&check->sources, &request);
     bool good = source_wait_until_loaded(source, check->loop, error);
+    if (!good)
+        near_name_explain(spec.image, error);
     *pixels = source_view(source).pixels;
     source_unref(source);
     return good;

@@ -3,6 +3,7 @@
 #include "config/overlay.h"
 #include "loader/followed_file.h"
 #include "loader/overlay.h"
+#include "near_name.h"
 
 #define READ_TIMEOUT (30 * SECOND)
 
@@ -52,11 +53,14 @@ void check_overlays(const struct check *check)
         static const char *const keys[] = {"image", "clock", "text", "text-file"};
         for (size_t k = 0; k < COUNT_OF(keys); k++) {
             struct error error;
-            if (values[k] &&
-                !(overlay->text_file ? check_text_file(check, overlay, &error)
-                                     : check_drawing(check, &overlay->style, values[k], &error)))
-                config_add_error(check->config, "overlay", overlay->name, keys[k], values[k],
-                                 error.text);
+            if (!values[k] ||
+                (overlay->text_file ? check_text_file(check, overlay, &error)
+                                    : check_drawing(check, &overlay->style, values[k], &error)))
+                continue;
+            if (overlay_path(overlay))
+                near_name_explain(overlay_path(overlay), &error);
+            config_add_error(check->config, "overlay", overlay->name, keys[k], values[k],
+                             error.text);
         }
     }
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "loader/probe.h"
+#include "near_name.h"
 #include "show/schedule.h"
 #include "spec/page.h"
 #include "util/log.h"
@@ -147,7 +148,11 @@ static bool check_sources(const struct check *check, const struct watched_playli
         if (!source->path || !problem || (listing && !(listing->unreachable & source_bit(i))) ||
             (is_default(source) && strcmp(problem, strerror(ENOENT)) == 0))
             continue;
-        config_add_error(check->config, "playlist", playlist->name, "slide", source->path, problem);
+        struct error error;
+        error_set(&error, "%s", problem);
+        near_name_explain(source->path, &error);
+        config_add_error(check->config, "playlist", playlist->name, "slide", source->path,
+                         error.text);
         good = false;
     }
     return good;

@@ -22,6 +22,17 @@ static bool leaves_half_bare(unsigned picture, unsigned screen)
     return screen * 100 <= picture * (picture > ASPECT_SQUARE ? HALF_IF_ACROSS : HALF);
 }
 
+/* A button's area is for its picture alone on the screen. */
+static bool has_buttons(const struct config *config, const char *path)
+{
+    const struct input_config *input = &config->input;
+    for (size_t i = 0; i < input->button_count; i++)
+        for (size_t k = 0; k < input->buttons[i].slide_count; k++)
+            if (button_slide_is_file(&input->buttons[i].slides[k], path, 0))
+                return true;
+    return false;
+}
+
 static bool can_pair(const struct deck *deck, const struct listing *listing, size_t index,
                      unsigned screen)
 {
@@ -29,7 +40,8 @@ static bool can_pair(const struct deck *deck, const struct listing *listing, siz
     const struct slide_settings *settings = listing_settings(listing, index);
     return !entry->stand_in && !deck->scenes[entry->source] &&
            !(settings && (settings->turns.every || settings->turns.disabled)) &&
-           leaves_half_bare(listing_aspect(listing, index), screen);
+           leaves_half_bare(listing_aspect(listing, index), screen) &&
+           !has_buttons(deck->config, listing_name(listing, index));
 }
 
 /* Two pictures share a slide only if this is the same for both. */

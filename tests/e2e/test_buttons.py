@@ -208,6 +208,26 @@ def test_a_button_over_the_whole_screen_lights_only_around_the_finger(start, sli
         assert box_of((numpy.rot90(lit) != RED).any(axis=2)) == box
 
 
+def test_a_button_over_the_whole_picture_takes_its_bars_too(start, slides):
+    sign = start("--rotate=90", ini="[playlist]\nslide = slides\nhold = forever\n"
+                 + button("all", "1.png", "0%, 0%, 100%, 100%")
+                 + button("most", "2.png", "0%, 0%, 100%, 99%"))
+    assert sign.do("tap", 0.5, 0.02)["button"] == "all"
+    sign.do("next", "--transition=cut", "--wait")
+    assert [sign.do("tap", 0.5, y)["button"] for y in (0.02, 0.5)] == [None, "most"]
+
+
+def test_a_picture_with_buttons_is_not_paired(start, tmp_path):
+    for name, color in zip("abc", (RED, GREEN, BLUE)):
+        solid(tmp_path / f"tall/{name}.png", color, (30, 54))
+    sign = start("--cache-file=none", ini="[playlist]\nslide = tall\npair = yes\nhold = forever\n"
+                 "transition = cut\n" + button("b", "b.png", "10%, 10%, 80%, 30%"))
+    until(lambda: sign.do("goto", "a.png", "--wait") and sign.status().get("partner"))
+    assert sign.status()["partner"].endswith("c.png")
+    sign.do("goto", "b.png", "--wait")
+    assert [sign.do("tap", x, 0.25)["button"] for x in (0.2, 0.5, 0.8)] == [None, "b", None]
+
+
 def test_the_highlight_leaves_with_its_page_and_is_never_frozen(kiosk):
     before = len(kiosk.frames())
     kiosk.do("tap", 0.55, 0.55)
@@ -358,3 +378,22 @@ def test_check_accepts_the_ways_to_name_a_slide_and_an_area(tmp_path, slides):
         "[button c]\nslide = 1.png\narea = 0, 0, 5, 5\naction = next\n",
         "[input]\nlong-press = show menu\nlong-press-time = 3s\non-idle = clear\n"]))
     assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_check_says_how_a_file_that_looks_right_is_named(tmp_path, slides):
+    for name in "Oce\u0301ans.png", "Logo.PNG", "pages/a.png":
+        solid(tmp_path / name, RED)
+    (tmp_path / "news.txt.txt").write_text("News")
+    (tmp_path / "lumad.ini").write_text(
+        "[playlist]\nslide = slides\nslide = Pages\n[overlay logo]\nimage = logo.png\n"
+        "[overlay news]\ntext-file = news.txt\n"
+        + button("a", "Océans.png", IN_PERCENT, "show “pages/a.png”")
+        + button("b", "pages/", IN_PERCENT, "show Océans.png"))
+    log = subprocess.run([BUILD / "lumad", "--check", "-c", tmp_path / "lumad.ini"],
+                         capture_output=True, text=True).stderr
+    lines = [line for line in log.splitlines() if "lumad.ini:" in line]
+    causes = ["there is 'pages'", "there is 'Logo.PNG', and letter case counts",
+              "there is 'news.txt.txt', whose",
+              "accents are stored in another way", "curly quotes", "accents are stored"]
+    assert len(lines) == len(causes), lines
+    assert all(cause in line for cause, line in zip(causes, lines)), lines

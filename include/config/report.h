@@ -27,3 +27,6 @@ const char *report_first_error(const struct report *report);
 /* Logs every error and warning. */
 void report_log(const struct report *report);
 void report_finish(struct report *report);
+
+/* Whether it has an error for the line with that `order`. */
+bool report_has_error_at(const struct report *report, unsigned order);

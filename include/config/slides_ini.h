@@ -27,6 +27,11 @@ enum slides_ini_name slides_ini_name(const char *name);
 /* Whether a folder that has both reads `name` rather than `other`, which may be empty. */
 bool slides_ini_name_wins(const char *name, const char *other);
 
+#define SLIDES_FOLDED_SIZE (2 * PATH_MAX)
+
+/* Writes the form in which names are compared: lower case, composed, and with no look-alikes. */
+void slides_fold_name(char folded[SLIDES_FOLDED_SIZE], const char *name);
+
 struct slides_section {
     const char *name; /* without its quotes and escapes */
     bool is_glob;
@@ -36,6 +41,9 @@ struct slides_section {
 
     struct slides_values *values; /* private */
 };
+
+/* Whether a mistake in it leaves unclear when its files should play. */
+bool slides_section_is_withheld(const struct slides_section *section);
 
 struct slides_ini {
     struct slides_section *sections;

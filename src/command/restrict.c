@@ -89,6 +89,6 @@ bool restrict_permits_change(const struct request *request, const struct change 
     if (!restrict_permits_request(request, generation->config, error))
         return false;
     return !change->path || is_listed(generation, change->path) ||
-           error_set(error, "that is no scene and no slide of a playlist, and " REFUSAL
+           error_set(error, "that is no scene and no full path of a playlist's slide, and " REFUSAL
                             "not name another file");
 }

@@ -92,3 +92,11 @@ void report_finish(struct report *report)
     free(report->diagnostics);
     *report = (struct report){0};
 }
+
+bool report_has_error_at(const struct report *report, unsigned order)
+{
+    for (size_t i = 0; i < report->count; i++)
+        if (!report->diagnostics[i].warning && report->diagnostics[i].order == order)
+            return true;
+    return false;
+}

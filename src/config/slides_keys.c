@@ -223,6 +223,11 @@ bool slides_read_values(struct slides_ini *ini, const struct names *transitions)
     return true;
 }
 
+bool slides_section_is_withheld(const struct slides_section *section)
+{
+    return section->values && section->values->withheld;
+}
+
 void slide_keys_init(struct slide_keys *keys)
 {
     *keys = (struct slide_keys){.calendar = CALENDAR_ALWAYS};

@@ -12,7 +12,6 @@
 
 /* Sections of one name. Each file below a subfolder goes through all of that folder's. */
 #define REPEAT_LIMIT 100
-#define FOLDED_SIZE (2 * PATH_MAX)
 
 struct name {
     uint64_t hash; /* of the folded name */
@@ -53,8 +52,7 @@ static char take_folded(const char **at)
     return (char)(byte >= 'A' && byte <= 'Z' ? byte + 32 : byte);
 }
 
-/* Writes the form in which names are compared: lower case, composed, and with no look-alikes. */
-static void fold(char folded[FOLDED_SIZE], const char *name)
+void slides_fold_name(char folded[SLIDES_FOLDED_SIZE], const char *name)
 {
     char *composed = NULL;
 #ifdef HAVE_GLIB
@@ -65,7 +63,7 @@ static void fold(char folded[FOLDED_SIZE], const char *name)
     }
 #endif
     size_t length = 0;
-    while (name && *name && length < FOLDED_SIZE - 1)
+    while (name && *name && length < SLIDES_FOLDED_SIZE - 1)
         folded[length++] = take_folded(&name);
     folded[length] = '\0';
     free(composed);
@@ -153,8 +151,8 @@ bool slides_index_build(struct slides_ini *ini, struct error *error)
     bool good = index->buckets && index->names;
     for (size_t i = 0; good && i < ini->count; i++) {
         const struct slides_section *section = &ini->sections[i];
-        char folded[FOLDED_SIZE];
-        fold(folded, section->name);
+        char folded[SLIDES_FOLDED_SIZE];
+        slides_fold_name(folded, section->name);
         /* One such as `Menu [new].png` is both, until a file of that name is noted. */
         if (section->is_glob)
             good = add_pattern(index, i, folded, error);
@@ -179,8 +177,8 @@ void slides_index_destroy(struct slides_index *index)
 bool slides_ini_note_file(struct slides_ini *ini, const char *name)
 {
     struct slides_index *index = ini->index;
-    char folded[FOLDED_SIZE];
-    fold(folded, name);
+    char folded[SLIDES_FOLDED_SIZE];
+    slides_fold_name(folded, name);
     uint32_t named = first_named(index, folded, strlen(folded));
     uint32_t with_stem = first_with_stem(index, folded);
     for (uint32_t at = named; at; at = index->names[at - 1].next) {
@@ -199,11 +197,11 @@ bool slides_section_has_file(const struct slides_ini *ini, size_t section)
 
 const char *slides_name_among(const char *typed, const struct names *files, bool by_stem)
 {
-    char wanted[FOLDED_SIZE], folded[FOLDED_SIZE];
-    fold(wanted, typed);
+    char wanted[SLIDES_FOLDED_SIZE], folded[SLIDES_FOLDED_SIZE];
+    slides_fold_name(wanted, typed);
     size_t length = strlen(wanted);
     for (size_t i = 0; i < files->count; i++) {
-        fold(folded, files->at[i]);
+        slides_fold_name(folded, files->at[i]);
         if (strncmp(folded, wanted, length) == 0 &&
             (!folded[length] || (by_stem && strrchr(folded, '.') == folded + length)))
             return files->at[i];
@@ -263,8 +261,8 @@ void slides_ini_look_up(const struct slides_ini *ini, const char *path, int page
     if (!ini->count)
         return;
     struct slides_merge merge = {.keys = keys};
-    char folded[FOLDED_SIZE + 32];
-    fold(folded, path);
+    char folded[SLIDES_FOLDED_SIZE + 32];
+    slides_fold_name(folded, path);
     size_t length = strlen(folded);
     for (size_t end = 1; end <= length; end++)
         if (end == length || folded[end] == '/')
@@ -285,8 +283,8 @@ size_t slides_ini_place(const struct slides_ini *ini, const char *name)
     const struct slides_index *index = ini->index;
     if (!ini->listed)
         return SLIDES_UNLISTED;
-    char folded[FOLDED_SIZE];
-    fold(folded, name);
+    char folded[SLIDES_FOLDED_SIZE];
+    slides_fold_name(folded, name);
     for (uint32_t at = first_named(index, folded, strlen(folded)); at;
          at = index->names[at - 1].next)
         if (is_meant(ini, at - 1, name))
@@ -305,8 +303,8 @@ size_t slides_ini_place(const struct slides_ini *ini, const char *name)
 
 bool slides_ini_names(const struct slides_ini *ini, size_t section, const char *name)
 {
-    char folded[FOLDED_SIZE];
-    fold(folded, name);
+    char folded[SLIDES_FOLDED_SIZE];
+    slides_fold_name(folded, name);
     return ini->index->names[section].hash == hash_bytes(0, folded, strlen(folded)) &&
            is_meant(ini, section, name);
 }

@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from PIL import Image
 
+from pdfs import colored, put
 from signs import BLUE, GREEN, RED, WHITE, solid, until
-from web_files import open_shop
+from web_files import open_shop, png
 
 
 @pytest.fixture(scope="module")
@@ -197,6 +198,55 @@ def test_photos_are_listed_by_the_dates_that_the_daemon_has_read(shop):
         lambda: [slide["name"] for slide in shop.page("trips", "&offset=200")["slides"]] ==
         ["b.jpg", "c.jpg", "a.jpg"], "the order of the dates")
     shop.sign.do("play")
+
+
+def test_show_now_goes_to_a_slide_that_plays(shop):
+    put(shop.slides / "menu.pdf", colored(WHITE, GREEN))
+    shop.expect_playing("1.png", "2.png", "3.png", "menu.pdf#page=1", "menu.pdf#page=2")
+    assert shop.do("show", path="menu.pdf")["role"] == "slide"
+    shop.sign.wait_scene("menu.pdf#page=1")
+    shop.sign.do("next", "--wait")
+    assert shop.sign.scene() == "menu.pdf#page=2"
+
+
+@pytest.mark.parametrize("end", [
+    lambda shop: shop.delete("old/menu.png"),
+    lambda shop: shop.do("set", path="old/menu.png", set={"enabled": "no"}),
+    lambda shop: shop.do("move", path="old/menu.png", to="old/new.png"),
+    lambda shop: shop.web.delete("/api/folders/old?contents=1")])
+def test_a_file_that_is_shown_as_a_message_is_followed(shop, end):
+    shop.ini.write_text("[old]\nenabled = no\n")
+    solid(shop.slides / "old/menu.png", WHITE)
+    assert shop.do("show", path="old/menu.png", hold="forever")["role"] == "message"
+    assert shop.web.put("/api/slides/old/menu.png?replace=1", png((9, 9, 9), (20, 54))).status == 200
+    shop.do("set", folder="old", set={"fit": "cover"})
+    until(lambda: shop.sign.color() == (9, 9, 9), "the new picture, filling the screen")
+    shop.delete("2.png")
+    assert shop.sign.status()["role"] == "message"
+    end(shop)
+    shop.sign.wait_status(lambda status: status["role"] == "slide")
+
+
+@pytest.mark.parametrize("section, to", [
+    ("old/xmas", "old/offer.png"), ("old/xmas.png", "old/offer.png"), ("xm*", "old/offer.png"),
+    ("old/xmas.png", "offer.png")])
+def test_a_move_keeps_what_other_sections_gave_the_name(shop, section, to):
+    shop.ini.write_text(f"[old]\nfit = cover\n[{section}]\nenabled = no\nhold = 5s\n")
+    solid(shop.slides / "old/xmas.png", WHITE)
+    shop.do("move", path="old/xmas.png", to=to)
+    assert shop.slide(to)["keys"] == {"enabled": "no", "hold": "5s"}
+    shop.do("move", path="3.png", to="4.png")
+    shop.expect_playing("1.png", "2.png", "4.png")
+
+
+def test_a_name_in_another_case_or_form_is_the_same_name(shop):
+    name = "Cafe\u0301.png"
+    solid(shop.slides / name, WHITE)
+    url = "/api/slides/caf%C3%A9.PNG"
+    assert shop.web.put(url, png(RED)).status == 409
+    assert shop.web.put(url + "?replace=1", png(RED)).json["path"] == name
+    assert (shop.slides / name).read_bytes() == png(RED)
+    assert [slide["name"] for slide in shop.page("", "&find=F%C3%A9")["slides"]] == [name]
 
 
 def test_show_now_uses_the_files_look(shop):

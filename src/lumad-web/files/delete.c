@@ -13,6 +13,7 @@
 #include "handlers.h"
 #include "ini_order.h"
 #include "ini_sections.h"
+#include "show.h"
 #include "util/json.h"
 
 /* A slides.ini up to this size is kept whole, so that undo can give it back byte for byte. */
@@ -115,8 +116,10 @@ void slides_delete(struct http_request *request)
         return;
     char id[BIN_ID_SIZE];
     folders_lock();
-    delete_path(request, false, id);
+    bool deleted = delete_path(request, false, id);
     folders_unlock();
+    if (deleted)
+        show_follow(request, request->path, SHOW_GONE);
 }
 
 static bool count_files(void *count, const struct folder *folder)
@@ -149,8 +152,10 @@ void folders_delete(struct http_request *request)
     folders_lock();
     bool deleted = (contents || check_has_no_files(request)) && delete_path(request, true, id);
     folders_unlock();
-    if (deleted)
-        settings_follow_deletion(request->path, id);
+    if (!deleted)
+        return;
+    show_follow(request, request->path, SHOW_GONE);
+    settings_follow_deletion(request->path, id);
 }
 
 static void delete_asset(struct http_request *request, const char *hidden_folder)

@@ -1,16 +1,13 @@
-/* POST /api/files/set, order and show. */
+/* POST /api/files/set and order. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "../daemon.h"
-#include "../paths.h"
 #include "config/transition.h"
 #include "handlers.h"
-#include "ini_chain.h"
 #include "ini_keys.h"
 #include "play_order.h"
+#include "show.h"
 #include "util/json.h"
 
 #define PATH_COUNT_LIMIT 500
@@ -61,9 +58,11 @@ static bool add_edit(struct http_request *request, struct key_edits *edits, cons
                      const json_t *value)
 {
     const char *key = slides_key_meant(typed);
-    if (!key)
+    if (!key && !json_is_null(value))
         return http_fail(request, MHD_HTTP_BAD_REQUEST, "%s: " SLIDES_INI " has no such key",
                          typed);
+    /* A mistaken key can only be taken away. */
+    key = key ? key : typed;
     for (size_t i = 0; i < edits->count; i++)
         if (edits->at[i].key == key)
             return http_fail(request, MHD_HTTP_BAD_REQUEST, "%s is given twice", key);
@@ -117,6 +116,24 @@ static bool set_keys(struct http_request *request, struct ini_file *file,
     return ini_keys_set(request, file, targets->names, targets->count, edits);
 }
 
+static void follow_targets(struct http_request *request, const struct targets *targets,
+                           const struct key_edits *edits)
+{
+    enum show_change change = SHOW_CHANGED;
+    bool enabled;
+    struct error error;
+    for (const struct setting *edit = edits->at; edit < edits->at + edits->count; edit++)
+        if (edit->value && strcmp(edit->key, "enabled") == 0 &&
+            value_bool(edit->value, &enabled, &error) && !enabled)
+            change = SHOW_GONE;
+    if (!targets->count)
+        show_follow(request, targets->folder, change);
+    char path[SLIDE_PATH_LIMIT];
+    for (size_t i = 0; i < targets->count; i++)
+        if (slide_path_join(path, targets->folder, targets->names[i]))
+            show_follow(request, path, change);
+}
+
 void files_set(struct http_request *request)
 {
     struct targets targets = {.count = 0};
@@ -129,11 +146,14 @@ void files_set(struct http_request *request)
                 known = list_transitions(&transitions);
         struct ini_file file;
         folders_lock();
-        if (ini_file_edit(request, &file, targets.folder, known ? &transitions : NULL) &&
-            set_keys(request, &file, &targets, &edits) && ini_file_save(request, &file))
-            http_reply_ok(request, NULL);
+        bool saved = ini_file_edit(request, &file, targets.folder, known ? &transitions : NULL) &&
+                     set_keys(request, &file, &targets, &edits) && ini_file_save(request, &file);
         ini_file_close(&file);
         folders_unlock();
+        if (saved) {
+            follow_targets(request, &targets, &edits);
+            http_reply_ok(request, NULL);
+        }
         names_finish(&transitions);
     }
     for (size_t i = 0; i < edits.count; i++)
@@ -224,52 +244,4 @@ void files_order(struct http_request *request)
     ini_file_close(&file);
     folders_unlock();
     sign_facts_finish(&facts);
-}
-
-/* The daemon's `show` reads no slides.ini, so the file's look goes with it as options. */
-static bool add_look(struct http_request *request, json_t *words, const char *path)
-{
-    char folder[SLIDE_PATH_LIMIT];
-    slide_path_split(path, folder);
-    struct sign_facts facts = sign_facts_get();
-    struct ini_chain chain;
-    struct slide_keys keys;
-    folders_lock();
-    bool good = ini_chain_open(request, &chain, folder, &facts);
-    if (good)
-        ini_chain_look_up(&chain, path, &keys);
-    for (size_t i = 0; good && slides_key_name(i); i++) {
-        const char *key = slides_key_name(i);
-        if (keys.given[i] && (look_option(key) != OPTION_UNKNOWN || strcmp(key, "transition") == 0))
-            json_array_append_new(words, json_sprintf("--%s=%s", key, keys.given[i]->value));
-    }
-    ini_chain_close(&chain);
-    folders_unlock();
-    sign_facts_finish(&facts);
-    return good;
-}
-
-void files_show(struct http_request *request)
-{
-    const char *path = body_text(request, "path");
-    if (!check_path(request, path, 0))
-        return;
-    int fd = slide_path_open_file(paths.slides, path);
-    if (fd < 0) {
-        fail_on(request, path, errno);
-        return;
-    }
-    close(fd);
-    json_t *words = json_pack("[ss++s]", "show", paths.slides, "/", path, "--verify");
-    if (!add_look(request, words, path)) {
-        json_decref(words);
-        return;
-    }
-    char *hold = setting_text(json_object_get(request->json, "hold"));
-    if (hold)
-        json_array_append_new(words, json_sprintf("--hold=%s", hold));
-    free(hold);
-    json_t *reply = daemon_ask_for(request, DAEMON_UNRESTRICTED, words);
-    if (reply)
-        http_reply_json(request, MHD_HTTP_OK, reply);
 }

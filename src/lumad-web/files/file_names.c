@@ -1,10 +1,8 @@
 #include "file_names.h"
 
-#include <limits.h>
 #include <string.h>
-#include <wchar.h>
-#include <wctype.h>
 
+#include "config/slides_ini.h"
 #include "spec/page.h"
 #include "util/base.h"
 
@@ -19,19 +17,10 @@ const char *kind_by_name(const char *name)
     return name_is_pdf(name) ? "pdf" : "picture";
 }
 
-/* False if the text is not UTF-8, or longer than a name. */
-static bool lower_case(wchar_t wide[NAME_MAX + 1], const char *text)
-{
-    size_t length = mbsrtowcs(wide, &text, NAME_MAX + 1, &(mbstate_t){0});
-    for (size_t i = 0; length <= NAME_MAX && i < length; i++)
-        wide[i] = (wchar_t)towlower((wint_t)wide[i]);
-    return length <= NAME_MAX;
-}
-
 bool name_contains(const char *name, const char *part)
 {
-    wchar_t wide_name[NAME_MAX + 1], wide_part[NAME_MAX + 1];
-    if (lower_case(wide_name, name) && lower_case(wide_part, part))
-        return wcsstr(wide_name, wide_part);
-    return strcasestr(name, part);
+    char folded_name[SLIDES_FOLDED_SIZE], folded_part[SLIDES_FOLDED_SIZE];
+    slides_fold_name(folded_name, name);
+    slides_fold_name(folded_part, part);
+    return strstr(folded_name, folded_part);
 }

@@ -148,6 +148,19 @@ size_t folder_find(const struct folder *folder, const char *name)
     return NO_ENTRY;
 }
 
+size_t folder_find_alike(const struct folder *folder, const char *name)
+{
+    size_t found = folder_find(folder, name);
+    char wanted[SLIDES_FOLDED_SIZE], folded[SLIDES_FOLDED_SIZE];
+    slides_fold_name(wanted, name);
+    for (size_t i = 0; found == NO_ENTRY && i < folder->count; i++) {
+        slides_fold_name(folded, folder_name(folder, i));
+        if (strcmp(folded, wanted) == 0)
+            found = i;
+    }
+    return found;
+}
+
 struct stat folder_status(const struct folder *folder, size_t entry)
 {
     struct stat status;

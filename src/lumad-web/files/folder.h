@@ -50,6 +50,9 @@ static inline const char *folder_name(const struct folder *folder, size_t entry)
 /* The entry of exactly that name, or NO_ENTRY. */
 size_t folder_find(const struct folder *folder, const char *name);
 
+/* That entry, else one whose name slides.ini would take for the same; or NO_ENTRY. */
+size_t folder_find_alike(const struct folder *folder, const char *name);
+
 /* Follows no link. Zeroed if the entry has gone. */
 struct stat folder_status(const struct folder *folder, size_t entry);
 

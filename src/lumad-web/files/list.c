@@ -81,6 +81,39 @@ static json_t *find_problem(const struct page *page, const char *path, const str
     return reported ? json_text(reported) : thumbnail_problem(path, status);
 }
 
+/* The lines of the file's own sections whose mistakes keep it from playing. */
+static json_t *find_mistakes(const struct slides_ini *ini, const char *name)
+{
+    json_t *mistakes = json_object();
+    for (size_t i = 0; i < ini->count; i++) {
+        const struct slides_section *section = &ini->sections[i];
+        if (!slides_section_is_withheld(section) || !slides_ini_names(ini, i, name))
+            continue;
+        for (size_t k = 0; k < section->count; k++) {
+            const struct entry *entry = &section->entries[k];
+            const char *key = slides_key_meant(entry->key);
+            if (report_has_error_at(&ini->report, entry->origin.order))
+                json_object_set_new(mistakes, key ? key : entry->key,
+                                    json_text(entry->value ? entry->value : ""));
+        }
+    }
+    return mistakes;
+}
+
+/* What the slides.ini of the folders above say about this one. */
+static json_t *keys_from_above(const struct page *page)
+{
+    struct ini_chain above = page->chain;
+    struct slide_keys keys;
+    above.count--;
+    ini_chain_look_up(&above, page->folder, &keys);
+    json_t *inherited = json_object();
+    for (size_t i = 0; slides_key_name(i); i++)
+        if (keys.given[i])
+            add_key(inherited, slides_key_name(i), keys.given[i]->value);
+    return inherited;
+}
+
 static json_t *describe_slide(const struct page *page, size_t entry, size_t position)
 {
     const struct ini_file *file = ini_chain_last(&page->chain);
@@ -101,6 +134,8 @@ static json_t *describe_slide(const struct page *page, size_t entry, size_t posi
                                             "thumbnail", thumbnail_url(path, &status), "keys", own,
                                             "inherited", inherited, "problem",
                                             find_problem(page, path, &status, &keys)));
+    json_object_set_new(slide, "mistakes",
+                        keys.withheld ? find_mistakes(file->ini, name) : json_object());
     return slide;
 }
 
@@ -129,12 +164,12 @@ static json_t *describe_page(const struct page *page, const uint32_t *order)
             json_array_append_new(slides, describe_slide(page, order[i], position));
         position++;
     }
-    return json_pack("{sososbsIsIsisssosososo}", "root", json_text(paths.slides), "folder",
+    return json_pack("{sososbsIsIsisssososososo}", "root", json_text(paths.slides), "folder",
                      json_text(page->folder), "writable", faccessat(folder->fd, ".", W_OK, 0) == 0,
                      "free", (json_int_t)disk_space_for_uploads(folder->fd), "total", total,
                      "offset", page->offset, "order", play_order_name(file, &page->facts), "keys",
-                     keys_for_all(file->ini), "errors", list_errors(file), "folders",
-                     list_subfolders(folder), "slides", slides);
+                     keys_for_all(file->ini), "inherited", keys_from_above(page), "errors",
+                     list_errors(file), "folders", list_subfolders(folder), "slides", slides);
 }
 
 static void load_rules(struct page *page)

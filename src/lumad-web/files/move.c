@@ -11,12 +11,16 @@
 #include "../settings.h"
 #include "edit/atomic_file.h"
 #include "handlers.h"
+#include "ini_chain.h"
+#include "ini_keys.h"
 #include "ini_sections.h"
+#include "show.h"
 
 struct move {
     const char *from, *to;
     struct ini_file *source, *target; /* the same, within one folder */
     bool is_folder;
+    struct key_edits borrowed; /* what it has from sections that will no longer match it */
     char name[NAME_MAX + 1], path[SLIDE_PATH_LIMIT]; /* what it gets */
 };
 
@@ -111,6 +115,9 @@ static bool move_from(struct http_request *request, struct move *move)
     if (slide_path_below(move->from, move->to))
         return http_fail(request, MHD_HTTP_BAD_REQUEST, "%s cannot be moved into itself",
                          move->from);
+    const char *name = basename(move->from);
+    if (move->borrowed.count && !ini_keys_set(request, move->source, &name, 1, &move->borrowed))
+        return false;
     char parent[SLIDE_PATH_LIMIT];
     slide_path_split(move->to, parent);
     if (strcmp(parent, move->source->folder.path) == 0)
@@ -122,6 +129,39 @@ static bool move_from(struct http_request *request, struct move *move)
     bool good = ini_file_read(request, &target, parent, NULL) && move_between(request, move);
     ini_file_close(&target);
     move->target = NULL;
+    return good;
+}
+
+/*
+ * Finds the keys that the file has because of its name, though not from a section of just that
+ * name: as from [christmas], [xmas-*], or [winter/a.png] in the folder above. They must go with it,
+ * or a slide that is switched off or dated would play. What all such files there get stays behind.
+ */
+static bool find_borrowed_keys(struct http_request *request, struct move *move, const char *parent,
+                               const struct sign_facts *facts)
+{
+    struct ini_chain chain;
+    bool good = ini_chain_open(request, &chain, parent, facts);
+    const char *name = basename(move->from), *ending = strrchr(name, '.');
+    char other_name[NAME_MAX + 2], other[SLIDE_PATH_LIMIT];
+    snprintf(other_name, sizeof(other_name), "\1%s", ending ? ending : "");
+    slide_path_split(move->to, other);
+    bool stays = strcmp(other, parent) == 0;
+    if (good && slide_path_join(other, parent, stays ? basename(move->to) : other_name)) {
+        struct slide_keys before, after;
+        ini_chain_look_up(&chain, move->from, &before);
+        ini_chain_look_up(&chain, other, &after);
+        for (size_t i = 0; good && slides_key_name(i); i++) {
+            const struct entry *given = before.given[i];
+            if (!given || given == after.given[i] ||
+                ini_file_is_own(ini_chain_last(&chain), given, name))
+                continue;
+            char *value = strdup(given->value);
+            move->borrowed.at[move->borrowed.count++] = (struct setting){slides_key_name(i), value};
+            good = value || fail_on(request, move->from, ENOMEM);
+        }
+    }
+    ini_chain_close(&chain);
     return good;
 }
 
@@ -140,16 +180,26 @@ void files_move(struct http_request *request)
     struct ini_file source;
     struct move move = {body_text(request, "path"), body_text(request, "to"), .source = &source,
                         .target = &source};
-    if (!check_path(request, move.from, PATH_FOLDER) || !check_settings(request, move.from))
+    if (!check_path(request, move.from, PATH_FOLDER) ||
+        !check_path(request, move.to, PATH_FOLDER) || !check_settings(request, move.from))
         return;
     char parent[SLIDE_PATH_LIMIT];
     slide_path_split(move.from, parent);
+    struct sign_facts facts = sign_facts_get();
     folders_lock();
-    bool moved = ini_file_edit(request, &source, parent, NULL) && move_from(request, &move);
-    ini_file_close(&source);
+    bool moved = find_borrowed_keys(request, &move, parent, &facts);
+    if (moved) {
+        moved = ini_file_edit(request, &source, parent, NULL) && move_from(request, &move);
+        ini_file_close(&source);
+    }
     folders_unlock();
-    if (moved && move.is_folder)
+    sign_facts_finish(&facts);
+    for (size_t i = 0; i < move.borrowed.count; i++)
+        free((char *)move.borrowed.at[i].value);
+    if (!moved)
+        return;
+    if (move.is_folder)
         settings_follow_move(move.from, move.path);
-    if (moved)
-        reply_with_file(request, MHD_HTTP_OK, move.path, -1);
+    show_follow(request, move.from, SHOW_GONE);
+    reply_with_file(request, MHD_HTTP_OK, move.path, -1);
 }

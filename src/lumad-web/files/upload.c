@@ -13,6 +13,7 @@
 #include "edit/atomic_file.h"
 #include "folder.h"
 #include "handlers.h"
+#include "show.h"
 
 #define FILE_MODE 0664
 
@@ -50,6 +51,22 @@ static bool open_nearest_folder(struct http_request *request, struct upload *upl
     return true;
 }
 
+/* A name that differs from a file's only in letter case, or in how it is stored, means that file.
+ */
+static void take_existing_name(struct upload *upload)
+{
+    struct folder folder;
+    folders_lock();
+    size_t entry = folder_read(&folder, upload->folder_path) == 0
+                       ? folder_find_alike(&folder, basename(upload->path))
+                       : NO_ENTRY;
+    char path[SLIDE_PATH_LIMIT];
+    if (entry != NO_ENTRY && slide_path_join(path, folder.path, folder_name(&folder, entry)))
+        memcpy(upload->path, path, sizeof(path));
+    folder_close(&folder);
+    folders_unlock();
+}
+
 /* Refuses what can be refused before the body has come. `size` is -1 if it is not known. */
 static bool check_upload(struct http_request *request, struct upload *upload, int64_t size)
 {
@@ -58,6 +75,8 @@ static bool check_upload(struct http_request *request, struct upload *upload, in
         return http_fail(request, MHD_HTTP_BAD_REQUEST, "ask for `replace` or `rename`, not both");
     if (!open_nearest_folder(request, upload, &whole))
         return false;
+    if (whole)
+        take_existing_name(upload);
     struct stat status;
     if (whole && !upload->rename &&
         fstatat(upload->folder, basename(upload->path), &status, AT_SYMLINK_NOFOLLOW) == 0 &&
@@ -229,6 +248,8 @@ void upload_put(struct http_request *request)
     if (!cause)
         cause = commit(upload, &replaced);
     folders_unlock();
+    if (replaced && !cause)
+        show_follow(request, upload->path, SHOW_CHANGED);
     if (cause)
         fail_on(request, upload->path, cause);
     else

@@ -94,6 +94,7 @@ interface Slide extends Folder {
   thumbnail: string | null;
   keys: Values;
   inherited: Values;
+  mistakes: Values;
   problem: string | null;
 }
 
@@ -106,6 +107,7 @@ interface Listing {
   offset: number;
   order: string;
   keys: Values;
+  inherited: Values;
   errors: string[];
   folders: Folder[];
   slides: Slide[];

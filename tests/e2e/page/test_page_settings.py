@@ -163,6 +163,10 @@ def test_overlays_are_added_moved_and_hidden(desktop, web, sign, slides, tmp_pat
     desktop.press("Add a clock")
     desktop.finish("Add")
     until(lambda: color_of(last_frame(sign)[:12, :30]) is None, "the clock")
+    desktop.press("Add words")
+    desktop.type("Words", "Welcome")
+    desktop.finish("Add")
+    desktop.see("Welcome · Top")
 
 
 def test_settings_act_at_once_and_fixed_ones_say_so(phone, web, sign, slides, tmp_path):

@@ -29,6 +29,8 @@ def test_uploads_play_and_replace_nothing_unasked(phone, web, sign, slides, tmp_
     phone.pick_files("Add slides", tmp_path / "Menu.docx")
     phone.see("Save it as a PDF")
     assert not (slides / "Menu.docx").exists()
+    phone.pick_files("Add slides", (tmp_path / "Menu.docx").rename(tmp_path / "Photos.zip"))
+    phone.see("Unpack it")
 
     clash = solid(tmp_path / "phone/1.png", YELLOW)
     phone.pick_files("Add slides", clash)
@@ -203,6 +205,43 @@ def test_a_file_that_cannot_play_says_why(phone, web, sign, slides):
     phone.press("1b.pdf")
     phone.finish("Delete")
     until(lambda: not (slides / "1b.pdf").exists(), "the file to go")
+
+
+def test_two_people_untick_different_days(phone, web, sign):
+    phone.open(web, "/slides")
+    phone.press("2.png")
+    phone.press("Monday")
+    theirs = {"days": "sun-fri", "hold": "3600s"}
+    assert web.post("/api/files/set", {"paths": ["2.png"], "set": theirs}).status == 200
+    phone.until(lambda: phone.chosen("Show for") == "1 hour", "the other person's change")
+    phone.finish("Save")
+    assert own_keys(web, "2.png")["days"] == "tue,wed,thu,fri,sun"
+
+
+def test_saving_mends_a_hand_written_mistake_that_keeps_a_slide_out(phone, web, sign, slides):
+    (slides / "slides.ini").write_text(
+        "[2.png]\n; ours\nexpires = 2020-01-01\nfit = cover\nDay = evry Friday\nenabled = nope\n")
+    wait_slides(sign, "1.png", "3.png")
+    phone.open(web, "/now")
+    phone.see("Line 3 of the hand-written slide settings has a mistake")
+    phone.press("Go to Slides")
+    phone.press("2.png")
+    phone.see("replaces “expires = 2020-01-01” and “days = evry Friday” and “enabled = nope”")
+    phone.finish("Save")
+    wait_slides(sign, "1.png", "2.png", "3.png")
+    assert (slides / "slides.ini").read_text() == "[2.png]\n; ours\nfit = cover\n"
+
+
+def test_a_folders_settings_show_the_dates_from_the_folder_above(phone, web, sign, slides):
+    (slides / "slides.ini").write_text("[xmas]\ndates = 2020-12-01..2020-12-26\n")
+    solid(slides / "xmas/4.png", WHITE)
+    phone.open(web, "/slides/xmas")
+    phone.press("Folder settings")
+    assert phone.find("Last day").get_attribute("value") == "2020-12-26"
+    phone.press("Only between certain dates")
+    phone.finish("Save")
+    until(lambda: sign.ask("goto", "4.png")["ok"], "the slide to be in its dates")
+    wait_color(sign, WHITE)
 
 
 def test_it_says_if_the_sign_plays_another_folder(phone, web, sign, tmp_path):

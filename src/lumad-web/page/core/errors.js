@@ -1,6 +1,6 @@
 // Says why something failed, and what to do about it.
 import {RequestError} from "./api.js";
-import {count, sentence} from "./words.js";
+import {baseName, count, sentence} from "./words.js";
 
 /** @param {unknown} error */
 export function explain(error) {
@@ -18,5 +18,10 @@ export function explain(error) {
     return "The sign’s storage is full. Delete slides that you no longer need, then try again.";
   }
   if (/an alert is up/i.test(message)) return "An alert is on the screen. End it first.";
+  const [, path, cause] = /^(.+): (it does not exist|that name is taken)$/.exec(message) ?? [];
+  if (cause) {
+    const name = `“${baseName(path)}”`;
+    return code === 404 ? `${name} is gone. Someone may have renamed or deleted it.` : `The name ${name} is taken.`;
+  }
   return message ? sentence(message) : `The sign could not do that (error ${code}).`;
 }

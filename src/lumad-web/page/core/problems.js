@@ -4,12 +4,14 @@ import {folderOf, sentence, slideLabel} from "./words.js";
 
 const ASK = "Ask whoever installed the sign.";
 export const OFFICE_ADVICE = "The sign cannot open office documents. Save it as a PDF, and add that.";
+export const ZIP_ADVICE = "The sign cannot open zip files. Unpack it, and add the files that were in it.";
 
 /** @type {[RegExp, string][]} */
 const FILE_CAUSES = [
   [/`exclude`/, "Whoever installed the sign has left it out."],
   [/Live Photo/, "It is the moving part of a Live Photo. Only the photo plays."],
-  [/slides\.ini/, "Its days, hours or dates were written by hand, and have a mistake. Set them again here."],
+  [/slides\.ini/, "It is left out, because its days or dates were written by hand and have a mistake."],
+  [/or zip file/, "The sign cannot open it. Unpack a zip file, or save a document as a PDF, and add that."],
   [/PowerPoint|Office|OpenDocument/, OFFICE_ADVICE],
   [/export it as PNG/, "The sign cannot open this kind of file. Save it as a JPEG or PNG, and add that."],
   [/password/, "It is locked with a password. Save a copy without one, and add that."],
@@ -82,6 +84,13 @@ export function describeProblem({kind, subject, message}) {
           link: [`#/slides/${encodeURIComponent(`${folderOf(subject)}/`)}`, "Go to Slides"],
         };
       }
+      if (/slides\.ini:/.test(subject)) {
+        return {
+          title: `Line ${subject.split(":").pop()} of the hand-written slide settings has a mistake`,
+          advice: "If that stops a slide, it is marked under Slides. Tell whoever wrote the file slides.ini.",
+          link: [`#/slides/${encodeURIComponent(`${folderOf(subject)}/`)}`, "Go to Slides"],
+        };
+      }
       return {
         title: "A setting has a mistake",
         advice: `The sign plays without it. ${ASK}`,
@@ -91,7 +100,7 @@ export function describeProblem({kind, subject, message}) {
         title: "The sign’s clock may be wrong",
         advice:
           "So the schedule does not dim the screen or switch it off. " +
-          "Connect it to the internet, and it sets its own clock.",
+          "Connect it to the internet, and it sets its own clock. Without internet, ask whoever installed it.",
       };
     case "state-file":
       return {

@@ -2,7 +2,7 @@
 import {encodePath, failure, request, RequestError} from "./api.js";
 import {emit} from "./bus.js";
 import {explain} from "./errors.js";
-import {OFFICE_ADVICE} from "./problems.js";
+import {OFFICE_ADVICE, ZIP_ADVICE} from "./problems.js";
 import {baseName} from "./words.js";
 
 const STALL_MS = 90000;
@@ -122,6 +122,7 @@ export function addUploads(files) {
       state: "waiting",
       sent: 0,
       ...(OFFICE_NAME.test(path) && {state: "failed", reason: OFFICE_ADVICE, hopeless: true}),
+      ...(/\.zip$/i.test(path) && {state: "failed", reason: ZIP_ADVICE, hopeless: true}),
     });
   }
   work();

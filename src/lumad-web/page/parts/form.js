@@ -9,6 +9,8 @@ import {fixedNote} from "./widgets.js";
  * @property {() => Values} get
  * @property {(values: Values) => void} set
  * @property {() => string | false} [fault] what is wrong with the entry
+ * @property {(before: Values, mine: Values, theirs: Values) => Values} [merge] for a value with parts that two people
+ *     may each change
  */
 
 export class Form {
@@ -33,9 +35,12 @@ export class Form {
     for (const field of this.fields.keys()) {
       const noted = Array.isArray(fixed) && Object.keys(field.get()).some((key) => fixed.includes(key));
       lock(field.element, noted || fixed === true, noted);
-      if (!noted && this.changesOf(field).length) continue;
+      const [before, mine] = [this.fields.get(field), field.get()];
+      const edited = !noted && this.changesOf(field).length > 0;
+      if (edited && !field.merge) continue;
       field.set(values);
       this.fields.set(field, field.get());
+      if (edited && before && field.merge) field.set(field.merge(before, mine, field.get()));
     }
   }
 

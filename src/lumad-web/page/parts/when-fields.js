@@ -19,6 +19,7 @@ import {checkbox, labelled} from "./fields.js";
 function daysField() {
   const inputs = DAYS.map((value, index) => h("input", {type: "checkbox", value, "aria-label": DAY_NAMES[index]}));
   const chosen = () => inputs.filter((input) => input.checked).map((input) => input.value);
+  const ticked = (/** @type {Values} */ values) => (values.days === "none" ? [] : daysOf(values));
   return {
     element: h(
       "fieldset",
@@ -31,7 +32,12 @@ function daysField() {
       ),
     ),
     get: () => ({days: chosen().length === 7 ? "" : chosen().join() || "none"}),
-    set: (values) => inputs.forEach((input) => (input.checked = daysOf(values).includes(input.value))),
+    set: (values) => inputs.forEach((input) => (input.checked = ticked(values).includes(input.value))),
+    merge(...versions) {
+      const [before, mine, theirs] = versions.map(ticked);
+      const kept = DAYS.filter((day) => (mine.includes(day) === before.includes(day) ? theirs : mine).includes(day));
+      return {days: kept.join() || "none"};
+    },
     fault: () => !chosen().length && "Choose at least one day.",
   };
 }

@@ -27,7 +27,7 @@ const COLORS = [
 ];
 const KINDS = {
   message: {
-    about: "It shows for a while, then the slides carry on.",
+    about: "It shows for a while, then the slides carry on. Showing anything else ends it.",
     phrases: ["Back in 10 minutes", "Closed today", "Last orders"],
     start: {background: COLORS[0][0], hold: "600s"},
   },

@@ -135,7 +135,7 @@ function drawRemark(browser, [kind, text = ""]) {
         "warning",
         "warning",
         "Some settings of this folder have a mistake",
-        `They were written by hand, and the slides play without them. ${text}`,
+        `They were written by hand. ${text}`,
       );
     case "no-match":
       return empty("search", `No slide here is called “${text}”`, "Try a part of the name, or look in another folder.");

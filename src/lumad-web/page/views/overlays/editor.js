@@ -2,7 +2,7 @@
 import {encodePath, request} from "../../core/api.js";
 import {on} from "../../core/bus.js";
 import {drawList, h} from "../../core/dom.js";
-import {findSection, freeName, saveSettings, valuesOf} from "../../core/settings.js";
+import {findSection, freeName, saveSettings, sectionsOf, valuesOf} from "../../core/settings.js";
 import {putFile} from "../../core/uploads.js";
 import {baseName} from "../../core/words.js";
 import {Dialog} from "../../parts/dialog.js";
@@ -13,7 +13,7 @@ import {removeWithUndo} from "../../parts/sections.js";
 import {toast} from "../../parts/toast.js";
 import {whenFields} from "../../parts/when-fields.js";
 import {fileButton} from "../../parts/widgets.js";
-import {KINDS, kindOf, PLACES} from "./kinds.js";
+import {freePlace, KINDS, kindOf, PLACES} from "./kinds.js";
 
 /** @typedef {import("../../parts/form.js").Field} Field */
 
@@ -205,6 +205,6 @@ export function editOverlay(name, wanted) {
       dialog.submit(name ? "Save" : "Add", () => (saved = save())),
     ],
   );
-  form.fill(name ? current() : start);
+  form.fill(name ? current() : {...start, position: freePlace(kind, sectionsOf("overlay").map(valuesOf))});
   if (name) on(["settings"], () => findSection("overlay", name) && form.fill(current()), dialog.signal);
 }

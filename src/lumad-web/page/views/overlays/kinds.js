@@ -48,3 +48,21 @@ export const PLACES = [
 export function kindOf(keys) {
   return keys.image ? "logo" : keys.clock ? "clock" : parseFloat(keys.scroll) > 0 ? "ticker" : "words";
 }
+
+/**
+ * Where a new overlay starts: at the usual place of its kind or, if another is there, at the next free one.
+ * @param {Kind} kind
+ * @param {Values[]} others their keys
+ */
+export function freePlace(kind, others) {
+  const usual = KINDS[kind].start.position;
+  const rowOf = (/** @type {string} */ place) => /top|bottom/.exec(place)?.[0];
+  const isFree = (/** @type {string} */ place) =>
+    others.every((keys) => {
+      const taken = keys.position ?? KINDS[kindOf(keys)].start.position;
+      // A ticker takes its whole row.
+      return [kind, kindOf(keys)].includes("ticker") ? rowOf(taken) !== rowOf(place) : taken !== place;
+    });
+  const spare = usual.includes("-") ? ["top-right", "top-left", "bottom-right", "bottom-left"] : ["top"];
+  return [usual, ...spare].find(isFree) ?? usual;
+}

@@ -36,9 +36,9 @@ function sharedValues(slides) {
 /**
  * Unsetting a day or an hour would only bring the folder's back, so there "always" is spelt out.
  * @param {Changes} changes
- * @param {Slide[]} slides
+ * @param {{inherited: Values}[]} slides
  */
-function overFolder(changes, slides) {
+export function overFolder(changes, slides) {
   const always = {days: "daily", from: "0:00", until: "24:00", dates: "01-01..12-31"};
   for (const [key, value] of Object.entries(always)) {
     if (changes[key] === null && slides.some(({inherited}) => key in inherited)) changes[key] = value;
@@ -53,6 +53,13 @@ function everyField() {
   return selectField("every", "How often", [["", "Once in each round"], ...choices], {describe: label});
 }
 
+/** @param {Slide} slide one that has a problem */
+function adviceFor({problem, mistakes}) {
+  const lines = Object.entries(mistakes).map(([key, value]) => `“${key} = ${value}”`);
+  const mend = lines.length ? ` Set them below, and Save. That replaces ${lines.join(" and ")}.` : "";
+  return fileAdvice(problem ?? "") + mend;
+}
+
 /**
  * @param {Slide} slide
  * @param {Dialog} dialog
@@ -63,9 +70,10 @@ function summary(slide, dialog, save, writable) {
   const kind = KINDS[slide.kind];
   const show = async () => {
     await save();
-    await request("POST", "api/files/show", {path: slide.path});
+    const {role} = await request("POST", "api/files/show", {path: slide.path});
     refreshStatus();
-    toast(`${nameOf([slide])} is going on the screen.`);
+    const part = role === "message" && slide.kind === "pdf" ? "The first page of " : "";
+    toast(`${part}${nameOf([slide])} is going on the screen.`);
   };
   const then = (/** @type {() => unknown} */ next) => async () => {
     await dialog.finish(save);
@@ -73,7 +81,7 @@ function summary(slide, dialog, save, writable) {
     next();
   };
   return [
-    slide.problem && notice("danger", "warning", "This file does not play properly", fileAdvice(slide.problem)),
+    slide.problem && notice("danger", "warning", "This file does not play properly", adviceFor(slide)),
     h(
       "div",
       {class: "slide-summary"},
@@ -115,11 +123,12 @@ export function editSlides(slides, writable) {
   const usual = {...usualLook(folderOf(first.path)), ...first.inherited};
   const videos = slides.filter(({kind}) => kind === "video").length;
   if (videos === slides.length && !first.inherited.hold) usual.hold = "the whole video";
-  const save = () => setKeys(slides, overFolder(form.changes(), slides));
+  const save = (/** @type {Changes} */ more = {}) => setKeys(slides, {...more, ...overFolder(form.changes(), slides)});
+  const mending = Object.fromEntries(Object.keys(one ? first.mistakes : {}).map((key) => [key, null]));
 
   dialog.show(
     [
-      one && summary(first, dialog, save, writable),
+      one && summary(first, dialog, () => save(), writable),
       !one && h("p", {class: "muted"}, "Only what you change here is changed, for all of them."),
       form.add(holdField(usual, one && first.kind === "pdf" ? "Show each page for" : undefined)),
       form.add(transitionField(usual)),
@@ -145,7 +154,7 @@ export function editSlides(slides, writable) {
       dialog.cancel(),
       writable &&
         dialog.submit("Save", async () => {
-          await save();
+          await save(mending);
           toast("Saved.");
         }),
     ],

@@ -19,10 +19,10 @@ import {Form} from "../../parts/form.js";
 import {fitField, holdField, motionField, soundField, usualLook} from "../../parts/look-fields.js";
 import {toast} from "../../parts/toast.js";
 import {transitionField} from "../../parts/transition-picker.js";
-import {whenFields} from "../../parts/when-fields.js";
+import {WHEN_KEYS, whenFields} from "../../parts/when-fields.js";
 import {button} from "../../parts/widgets.js";
 import {changeFiles, deleteWithUndo, folderLink, joinPath} from "./actions.js";
-import {askName} from "./editor.js";
+import {askName, overFolder} from "./editor.js";
 
 /** @param {string} path */
 export function folderRole(path) {
@@ -151,16 +151,17 @@ export function editFolder(listing) {
       path && button("Delete", instead(deleteFolder), {icon: "trash", kind: "quiet destructive apart"}),
       dialog.cancel(),
       dialog.submit("Save", async () => {
-        const {own, ...set} = form.changes();
+        const {own, ...set} = overFolder(form.changes(), [listing]);
         if (Object.keys(set).length) await changeFiles("POST", "api/files/set", {folder: path, set});
         if (own) await setOwnPlaylist(path, own === "yes");
         toast("Saved.");
       }),
     ],
   );
-  const update = (/** @type {Listing} */ {keys}) => {
+  const update = (/** @type {Listing} */ {keys, inherited}) => {
     const playlist = playlistOfFolder(path);
-    form.fill({...keys, own: playlist ? "yes" : "no"}, playlist?.fixed ? ["own"] : []);
+    const when = Object.fromEntries(Object.entries(inherited).filter(([key]) => WHEN_KEYS.includes(key)));
+    form.fill({...when, ...keys, own: playlist ? "yes" : "no"}, playlist?.fixed ? ["own"] : []);
   };
   update(listing);
   return {closed: dialog.closed, update};

@@ -194,8 +194,8 @@ def test_a_path_a_page_or_a_list_that_has_no_effect_is_a_problem(start, slides):
              "1.png, 2.png": "a section of its own", "*.{png,jpg}": "a section of its own"}
     right = ["WINTER/fire", "winter/deleted.png", "winter/../../slides/1.pn", "MENU.pdf#page=1",
              "menu.pdf#page=[2-3]", "a.png, b.png"]
-    (slides / "slides.ini").write_text("".join(f"[{name}]\nenabled=no\n" for name in [*wrong, *right])
-                                       + "[*]\norder = listed\n[winter/snow.png]\n")
+    sections = "".join(f"[{name}]\nenabled=no\n" for name in [*wrong, *right])
+    (slides / "slides.ini").write_text(sections + "[*]\norder = listed\n[winter/snow.png]\n")
     sign = start(slides, *RESTING)
     found = dict(problems(sign))
     assert "its own slides.ini" in found.pop("slides.ini:27")

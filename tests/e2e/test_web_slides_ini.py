@@ -218,9 +218,11 @@ def test_a_file_that_is_shown_as_a_message_is_followed(shop, end):
     shop.ini.write_text("[old]\nenabled = no\n")
     solid(shop.slides / "old/menu.png", WHITE)
     assert shop.do("show", path="old/menu.png", hold="forever")["role"] == "message"
-    assert shop.web.put("/api/slides/old/menu.png?replace=1", png((9, 9, 9), (20, 54))).status == 200
+    narrow = png((9, 9, 9), (20, 54))
+    assert shop.web.put("/api/slides/old/menu.png?replace=1", narrow).status == 200
+    until(lambda: tuple(shop.sign.screenshot()[27, 48]) == (9, 9, 9), "the new picture")
     shop.do("set", folder="old", set={"fit": "cover"})
-    until(lambda: shop.sign.color() == (9, 9, 9), "the new picture, filling the screen")
+    until(lambda: shop.sign.color() == (9, 9, 9), "it to fill the screen")
     shop.delete("2.png")
     assert shop.sign.status()["role"] == "message"
     end(shop)

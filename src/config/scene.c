@@ -69,13 +69,15 @@ static bool mentions_date(const struct section *section)
 /* As in `item = Combo # 1 | 9.90`. */
 static void report_prices_in_comments(struct report *report, const struct section *section)
 {
-    for (const struct entry *at = section->entries; at < section->entries + section->count; at++)
+    for (size_t i = 0; i < section->count; i++) {
+        const struct entry *at = &section->entries[i];
         if (at->value && at->comment && name_equal(at->key, "item") && strchr(at->comment, '|') &&
             !strchr(at->value, '|'))
             report_error(report, &at->origin, at->key,
                          "a ; or # after '%.200s' starts a comment, which hides the price; put "
                          "all that follows the = in quotes",
                          at->value);
+    }
 }
 
 static bool scene_read(struct build *build, const struct section *section, struct scene *scene)

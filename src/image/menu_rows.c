@@ -7,6 +7,8 @@
 
 #define WIDE_BAR "\uff5c" /* what a Chinese or Japanese keyboard types for | */
 
+#define SHORT_LETTERS 8
+
 struct line {
     char *text; /* add_item() cuts it into its parts */
     enum menu_key key;
@@ -32,32 +34,32 @@ static struct tally tally_of(const char *text)
 }
 
 /*
- * Whether the part after a dish's name describes it, and is no further price. `Earl Grey` does, and
- * `n/a` does not. With a number, `2 eggs on toast` does, and `4.50 glass` before `18 bottle` not.
+ * Whether the part after a dish's name describes it, and is no further price: `Earl Grey` before
+ * `2.50` does, but not `4.50 glass` before `18 bottle`. Where the parts fill the labelled columns,
+ * a short one such as `Sold out` keeps its column.
  */
-static bool is_description(const char *part, const char *last_price)
+static bool is_description(const char *part, const char *last_price, bool fills_columns)
 {
     struct tally own = tally_of(part);
-    return own.letters > (own.digits ? tally_of(last_price).letters + 4 : 2);
+    bool wordier = own.letters > tally_of(last_price).letters + 2;
+    return own.letters > SHORT_LETTERS ? wordier || !own.digits : wordier && !fills_columns;
 }
 
-/* Makes a `|` of each wide one, and on a line with neither, of each run of tabs. */
-static void unify_bars(char *text)
+/*
+ * Makes a `|` of each wide one, and on a line with neither, of tabs. Under labels each tab begins a
+ * cell, as from a spreadsheet; elsewhere several only line the prices up in the editor.
+ */
+static void unify_bars(char *text, size_t columns)
 {
     for (char *at = text; (at = strstr(at, WIDE_BAR));)
         *(char *)memset(at, ' ', strlen(WIDE_BAR)) = '|';
     if (strchr(text, '|'))
         return;
-    for (char *at = text; (at = strchr(at, '\t')); at += strspn(at, "\t "))
+    size_t tabs = 0;
+    for (const char *at = text; *at; at++)
+        tabs += *at == '\t';
+    for (char *at = text; (at = strchr(at, '\t')); at += tabs > columns ? strspn(at, "\t ") : 0)
         *at++ = '|';
-}
-
-static size_t count_prices(const struct menu_row *row)
-{
-    size_t count = 0;
-    while (count < MENU_PRICE_LIMIT && row->prices[count])
-        count++;
-    return count;
 }
 
 static struct menu_row *add_row(struct menu_rows *rows, enum menu_role role, const char *words)
@@ -66,20 +68,33 @@ static struct menu_row *add_row(struct menu_rows *rows, enum menu_role role, con
     return &rows->at[rows->count++];
 }
 
-/* Adds the dish of an `item` line, and the description that it may have between name and price. */
-static void add_item(struct menu_rows *rows, char *text)
+/*
+ * Adds the dish of an `item` line, and the description that it may have between name and price.
+ * `*columns` is the number that the last line of labels has, or 0.
+ */
+static void add_item(struct menu_rows *rows, char *text, size_t *columns)
 {
     struct menu_row *dish = add_row(rows, MENU_DISH, text);
     size_t count = 0;
-    unify_bars(text);
+    unify_bars(text, *columns);
+    bool has_digits = tally_of(text).digits;
     for (char *bar; count < MENU_PRICE_LIMIT && (bar = strrchr(text, '|'));) {
         *bar = '\0';
         dish->prices[count++] = text_trim(bar + 1);
     }
     dish->words = text_trim(text);
-    if (count > 1 && *dish->words && is_description(dish->prices[count - 1], dish->prices[0])) {
-        add_row(rows, MENU_NOTE, dish->prices[count - 1]);
-        dish->prices[count - 1] = NULL;
+    if (count > 1 && *dish->words &&
+        is_description(dish->prices[count - 1], dish->prices[0], count == *columns)) {
+        add_row(rows, MENU_NOTE, dish->prices[--count]);
+        dish->prices[count] = NULL;
+    }
+    /* Labels may also have a name, as in `Size | Small | Large`. */
+    if (!*dish->words || (count > 1 && !has_digits && !*columns))
+        *columns = count;
+    /* Fewer prices stand in the first columns, as in a table. */
+    for (; count > 0 && count < *columns; count++) {
+        memmove(dish->prices + 1, dish->prices, count * sizeof(*dish->prices));
+        dish->prices[0] = "";
     }
 }
 
@@ -121,31 +136,17 @@ static size_t find_footer(const struct line *lines, size_t count)
     return at;
 }
 
-static void add_body(struct menu_rows *rows, const struct line *line, bool after_gap)
+static void add_body(struct menu_rows *rows, const struct line *line, bool after_gap,
+                     size_t *columns)
 {
     size_t first = rows->count;
+    if (after_gap || line->key == MENU_TITLE)
+        *columns = 0;
     if (line->key == MENU_ITEM)
-        add_item(rows, line->text);
+        add_item(rows, line->text, columns);
     else
         add_row(rows, line->key == MENU_TITLE ? MENU_SECTION : MENU_NOTE, line->text);
     rows->at[first].after_gap = after_gap;
-}
-
-/* Under a line of labels, a dish with fewer prices has them in the first columns, as in a table. */
-static void align_with_labels(struct menu_rows *rows)
-{
-    size_t columns = 0;
-    for (struct menu_row *row = rows->at + rows->body; row < rows->at + rows->footers; row++) {
-        size_t count = count_prices(row);
-        if (row->role == MENU_SECTION || row->after_gap)
-            columns = 0;
-        if (row->role == MENU_DISH && !*row->words)
-            columns = count;
-        for (; count > 0 && count < columns; count++) {
-            memmove(row->prices + 1, row->prices, count * sizeof(*row->prices));
-            row->prices[0] = "";
-        }
-    }
 }
 
 void menu_rows_read(struct menu_rows *rows, const struct slide_spec *spec)
@@ -166,11 +167,10 @@ void menu_rows_read(struct menu_rows *rows, const struct slide_spec *spec)
         if (at != heading && *lines[at].text)
             add_row(rows, MENU_SUBTITLE, lines[at].text);
     rows->body = rows->count;
-    for (; at < footer; at++)
+    for (size_t columns = 0; at < footer; at++)
         if (at != heading && *lines[at].text)
-            add_body(rows, &lines[at], at > 0 && lines[at - 1].is_empty);
+            add_body(rows, &lines[at], at > 0 && lines[at - 1].is_empty, &columns);
     rows->footers = rows->count;
-    align_with_labels(rows);
     for (; at < count; at++)
         if (*lines[at].text)
             add_row(rows, MENU_FOOTER, lines[at].text);

@@ -8,7 +8,8 @@ WIDTH, HEIGHT = 640, 360
 # Whether the first part is a description, and not a price.
 MIDDLE_PARTS = {"Earl Grey | 2.50": True, "with 2 eggs | 45 kr": True, "自家製の皮 | 450": True,
                 "4.50 glass | 18.00 bottle": False, "0.5 l £4.50 | 1 l £8.00": False,
-                "12,500.00 $ | 14,000.00 $": False, "n/a | 3": False,
+                "12,500.00 $ | 14,000.00 $": False, "n/a | 3": False, "Small | Large": False,
+                "200 g Angus | 9.50 EUR": True, "With bread | Market price": True,
                 "税込450円 | 税込550円": False}
 MENUS = {
     "lunch": ["title = Lunch", "item = Soup of the day | 4.50", "item = Pie | 12.50",
@@ -20,6 +21,10 @@ MENUS = {
               "item = Cake | 4"],
     "skipped": ["item = | S | M | L", "item = Latte | 3 | 4 | 5", "item = Espresso | 2 | |",
                 "text =", "item = Cake | 4"],
+    **{name: [labels, "item = Tea | 2 | 3", f"item = {dish}"] for name, labels, dish in [
+        ("sold-out", "item = | S | L", "Latte | Sold out | 3"),
+        ("empty-cell", "item = | S | L", "Latte\t\t3"),
+        ("named-labels", "item = Size | S | L", "Latte | 3")]},
     "tabs": ["title = Lunch", "item = Soup of the day\t4.50", "item = Pie\t\t \t12.50",
              "item = Grilled cheese sandwich｜8.50"],
     **{f"middle-{n}": ["font = Sans 20", f"item = Dish | {parts}"]
@@ -114,6 +119,13 @@ def test_prices_fill_labelled_columns_from_the_first(draw):
     assert (ink == draw("skipped")).all()
     _, latte, espresso, cake = (extent(line)[1] for line in lines_of(ink))
     assert espresso < latte - 40 and abs(cake - latte) <= 2
+
+
+@pytest.mark.parametrize("name, is_last", [("sold-out", True), ("empty-cell", True),
+                                           ("named-labels", False)])
+def test_a_price_keeps_the_column_that_it_was_typed_in(draw, name, is_last):
+    _, tea, latte = (extent(line)[1] for line in lines_of(draw(name)))
+    assert (abs(tea - latte) <= 2) == is_last
 
 
 def test_a_tab_or_a_wide_bar_comes_before_a_price_too(draw):

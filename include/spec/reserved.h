@@ -18,7 +18,8 @@ enum reserved_side { RESERVED_LEFT, RESERVED_ACROSS, RESERVED_RIGHT };
  * can change at any time, so one in a corner gets nearly half of the screen's.
  */
 struct reservation {
-    int lines; /* of words, and 1 for a picture; 0 where the entry is unused */
+    int lines;   /* of words, and 1 for a picture; 0 where the entry is unused */
+    int columns; /* how wide its typed words are in all, counted in Latin letters */
     enum reserved_side side;
     bool at_bottom;
     struct length size, margin;

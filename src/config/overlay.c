@@ -359,6 +359,15 @@ static int count_lines(const struct overlay_config *overlay)
     return lines;
 }
 
+/* A character of three bytes or more is mostly a wide one, as in Chinese, or an emoji. */
+static int count_columns(const char *text)
+{
+    int columns = 0;
+    for (size_t size; text && (size = text_character_size(text)); text += size)
+        columns += size > 2 ? 2 : 1;
+    return columns;
+}
+
 _Static_assert(OVERLAYS_PER_DISPLAY <= RESERVED_LIMIT, "each overlay can have a reservation");
 
 void overlays_reserve(const struct config *config, const char *display,
@@ -374,6 +383,7 @@ void overlays_reserve(const struct config *config, const char *display,
             overlay->image && style->size.value <= 0 ? OVERLAY_IMAGE_SIZE : style->size;
         /* The padding stays zeroed, since this becomes part of a cache key. */
         next->lines = count_lines(overlay);
+        next->columns = style->scroll > 0 ? 0 : count_columns(overlay->text);
         next->side =
             style->scroll > 0 ? RESERVED_ACROSS : (enum reserved_side)(style->position % 3);
         next->at_bottom = style->position >= ANCHOR_BOTTOM_LEFT;

@@ -12,6 +12,7 @@
 #define SMALLEST 4.0      /* pixels to the em */
 #define LARGEST 2000.0
 #define PLATE_ALPHA 0x9e000000U
+#define LETTER_WIDTH 0.62 /* in ems: a generous mean */
 #define CORNER_WIDTH 0.45 /* of the screen's: what is reserved for an overlay in a corner */
 
 /* A label's padding and the radius of its corners, in ems. */
@@ -280,9 +281,12 @@ struct obstacles reservations_measure(const struct reservations *reserved, struc
         double size;
         int line = band_height(&style, screen, screen, &font, &size);
         pango_font_description_free(font);
-        int reach = length_pixels(place->margin, screen) +
-                    line * (place->size.value > 0 ? 1 : place->lines);
-        int width = (int)(screen.width * (place->side == RESERVED_ACROSS ? 1 : CORNER_WIDTH));
+        /* How many times the words may span the screen. With `size` they shrink to fit it. */
+        double spans = place->columns * size * LETTER_WIDTH / screen.width;
+        int lines = place->size.value > 0 ? 1 : place->lines + (int)spans;
+        int reach = length_pixels(place->margin, screen) + line * lines;
+        bool across = place->side == RESERVED_ACROSS || spans / place->lines > CORNER_WIDTH;
+        int width = across ? screen.width : (int)(screen.width * CORNER_WIDTH);
         if (reach <= screen.height / 3)
             obstacles.at[i] =
                 (struct rect){place->side == RESERVED_RIGHT ? screen.width - width : 0,

@@ -311,7 +311,8 @@ def test_words_keep_clear_of_logos_clocks_and_labels(start, slides, tmp_path, ro
     # Neither they nor the slides have any green.
     overlays = ("[overlay logo]\nimage = logo.png\n"
                 "[overlay clock]\nclock = %H%n%M\nbackground = blue\ntext-color = blue\n"
-                "[overlay note]\ntext = Open today\nbackground = blue\ntext-color = blue\n")
+                "[overlay note]\ntext = Free wifi: ask at the counter for the password\n"
+                "background = blue\ntext-color = blue\n")
     sign = start(f"--rotate={rotate}", ini=ini, mode="480x270@60")
     caption = "show", slides / "1.png", "--caption=Hello"
     short = words("text", "Hi", "--font=Sans 20")

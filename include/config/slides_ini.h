@@ -132,7 +132,8 @@ void slides_ini_look_up(const struct slides_ini *ini, const char *path, int page
  */
 size_t slides_ini_place(const struct slides_ini *ini, const char *name);
 
-/* Whether the section names this file or subfolder, other than as a glob. */
+/* Whether the section names this file or subfolder and no other: [a.png], or [a] for the only one.
+ */
 bool slides_ini_names(const struct slides_ini *ini, size_t section, const char *name);
 
 /*

@@ -14,11 +14,11 @@
 #define REPEAT_LIMIT 100
 
 struct name {
-    uint64_t hash; /* of the folded name */
-    uint32_t next; /* 1 + the next section with that hash, or 0 */
-    bool found;    /* a noted file has the folded name, */
-    bool exact;    /* and this very spelling */
-    bool has_stem; /* a noted file has it before its extension */
+    uint64_t hash;  /* of the folded name */
+    uint32_t next;  /* 1 + the next section with that hash, or 0 */
+    bool found;     /* a noted file has the folded name, */
+    bool exact;     /* and this very spelling */
+    uint32_t stems; /* how many noted files have it before their extension */
 };
 
 struct pattern {
@@ -186,13 +186,13 @@ bool slides_ini_note_file(struct slides_ini *ini, const char *name)
         index->names[at - 1].exact |= strcmp(ini->sections[at - 1].name, name) == 0;
     }
     for (uint32_t at = with_stem; at; at = index->names[at - 1].next)
-        index->names[at - 1].has_stem = true;
+        index->names[at - 1].stems++;
     return named || with_stem;
 }
 
 bool slides_section_has_file(const struct slides_ini *ini, size_t section)
 {
-    return ini->index->names[section].found || ini->index->names[section].has_stem;
+    return ini->index->names[section].found || ini->index->names[section].stems;
 }
 
 const char *slides_name_among(const char *typed, const struct names *files, bool by_stem)
@@ -305,6 +305,10 @@ bool slides_ini_names(const struct slides_ini *ini, size_t section, const char *
 {
     char folded[SLIDES_FOLDED_SIZE];
     slides_fold_name(folded, name);
-    return ini->index->names[section].hash == hash_bytes(0, folded, strlen(folded)) &&
-           is_meant(ini, section, name);
+    const struct name *own = &ini->index->names[section];
+    if (own->hash == hash_bytes(0, folded, strlen(folded)))
+        return is_meant(ini, section, name);
+    const char *dot = strrchr(folded, '.');
+    return dot && !own->found && own->stems <= 1 && !strchr(dot, '/') &&
+           own->hash == hash_bytes(0, folded, dot - folded);
 }

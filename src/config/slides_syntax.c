@@ -1,5 +1,4 @@
 /* The text of a slides.ini: its encoding, and how names and values are spelled in it. */
-#include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -128,11 +127,15 @@ static char *plain_path(char *name)
 
 bool slides_has_ending(const char *text, size_t length)
 {
-    size_t start = length;
-    while (start > 0 && isalnum((unsigned char)text[start - 1]))
-        start--;
-    return start > 1 && text[start - 1] == '.' && length - start >= 3 && length - start <= 4 &&
-           isalpha((unsigned char)text[start]);
+    static const char *const endings[] = {
+        ".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".avif", ".svg",  ".tif", ".tiff",
+        ".bmp", ".jxl", ".pdf",  ".mp4", ".m4v",  ".mov",  ".mkv",  ".webm", ".avi"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        size_t size = strlen(endings[i]);
+        if (length > size && strncasecmp(text + length - size, endings[i], size) == 0)
+            return true;
+    }
+    return false;
 }
 
 bool slides_is_header(const char *line)
@@ -143,11 +146,15 @@ bool slides_is_header(const char *line)
     if (line[length] == '=' || line[length] == ':')
         return false;
     /* A file's name alone, unless it is a key's value, as in `transition mask.png`. */
-    char word[32] = "";
-    memcpy(word, line, MIN_OF(strcspn(line, SPACES), sizeof(word) - 1));
-    for (length = strcspn(line, ";\r\n"); length > 0 && strchr(SPACES, line[length - 1]);)
-        length--;
-    return slides_has_ending(line, length) && !slides_key_meant(word);
+    char *copy = strndup(line, strcspn(line, ";\r\n"));
+    if (!copy)
+        return false;
+    char *name = text_trim(copy);
+    bool is_name = slides_has_ending(name, strlen(name));
+    name[strcspn(name, SPACES)] = '\0';
+    is_name = is_name && !slides_key_meant(name);
+    free(copy);
+    return is_name;
 }
 
 bool slides_split_header(char *line, struct slides_section *section, struct error *error)

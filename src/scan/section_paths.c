@@ -23,6 +23,22 @@ static struct names list_folder(const char *path)
     return names;
 }
 
+/*
+ * The file that was probably meant; one that has a section of its own was not. `folder` is the way
+ * to it from the ini's, with a slash before each name.
+ */
+static const char *find_meant(const struct slides_ini *ini, const char *folder, const char *typed,
+                              const struct names *names)
+{
+    const char *meant = slides_name_meant(typed, names);
+    char path[PATH_MAX + NAME_MAX + 1];
+    snprintf(path, sizeof(path), "%s/%s", folder, meant ? meant : "");
+    for (size_t i = 0; meant && *folder && i < ini->count; i++)
+        if (slides_ini_names(ini, i, path + 1))
+            return NULL;
+    return meant;
+}
+
 /* Follows `rest`, which it cuts up, from `folder`, and reports the first name that is not there. */
 static void follow(struct slides_ini *ini, const struct slides_section *section, const char *folder,
                    char *rest, bool is_page)
@@ -35,7 +51,8 @@ static void follow(struct slides_ini *ini, const struct slides_section *section,
         if (found)
             length += (size_t)snprintf(path + length, sizeof(path) - length, "/%s", found);
         else
-            slides_report_no_file(ini, section, slides_name_meant(typed, &names));
+            slides_report_no_file(ini, section,
+                                  find_meant(ini, path + strlen(folder), typed, &names));
         rest = found ? rest : NULL;
         names_finish(&names);
     }

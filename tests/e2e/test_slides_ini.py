@@ -195,7 +195,7 @@ def test_a_path_a_page_or_a_list_that_has_no_effect_is_a_problem(start, slides):
     right = ["WINTER/fire", "winter/deleted.png", "winter/../../slides/1.pn", "MENU.pdf#page=1",
              "menu.pdf#page=[2-3]", "a.png, b.png"]
     sections = "".join(f"[{name}]\nenabled=no\n" for name in [*wrong, *right])
-    (slides / "slides.ini").write_text(sections + "[*]\norder = listed\n[winter/snow.png]\n")
+    (slides / "slides.ini").write_text(sections + "[*]\norder = listed\n[winter/Fire.png]\n")
     sign = start(slides, *RESTING)
     found = dict(problems(sign))
     assert "its own slides.ini" in found.pop("slides.ini:27")
@@ -205,9 +205,15 @@ def test_a_path_a_page_or_a_list_that_has_no_effect_is_a_problem(start, slides):
     assert "[winter/deleted.png] has no effect" in sign.log
 
 
+def test_a_deleted_file_of_a_subfolder_is_no_slip_for_one_that_has_a_section(start, slides):
+    solid(slides / "w/menu-b.png", WHITE)
+    (slides / "slides.ini").write_text("[w/menu-a.png]\nhold = 3\n[w/menu-b.png]\nhold = 4\n")
+    assert not problems(start(slides, *RESTING))
+
+
 def test_the_keys_below_a_bare_file_name_are_that_files(start, slides):
     (slides / "slides.ini").write_text("[2.png]\nhold=1h\n1.png ; old\ntransition mask.png\n"
-                                       "enabled=no\n")
+                                       "www.example.com\nenabled=no\n")
     sign = start(slides, *RESTING)
     assert sign.slides() == ["2.png", "3.png"]
     assert dict(problems(sign))["slides.ini:3"] == "a section header is [NAME], alone on its line"

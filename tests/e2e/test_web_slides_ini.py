@@ -229,16 +229,58 @@ def test_a_file_that_is_shown_as_a_message_is_followed(shop, end):
     shop.sign.wait_status(lambda status: status["role"] == "slide")
 
 
-@pytest.mark.parametrize("section, to", [
-    ("old/xmas", "old/offer.png"), ("old/xmas.png", "old/offer.png"), ("xm*", "old/offer.png"),
-    ("old/xmas.png", "offer.png")])
-def test_a_move_keeps_what_other_sections_gave_the_name(shop, section, to):
-    shop.ini.write_text(f"[old]\nfit = cover\n[{section}]\nenabled = no\nhold = 5s\n")
+@pytest.mark.parametrize("where, section, to", [
+    ("old", "xmas", "old/offer.png"), ("old", "xmas", "offer.png"), ("", "xm*", "old/offer.png"),
+    ("old", "xm*", "offer.png")])
+def test_a_move_keeps_what_a_stem_or_a_glob_gave_the_name(shop, where, section, to):
+    (shop.slides / "old").mkdir()
+    (shop.slides / where / "slides.ini").write_text(
+        f"[{'*' if where else 'old'}]\nfit = cover\n[{section}]\nenabled = no\nhold = 5s\n")
     solid(shop.slides / "old/xmas.png", WHITE)
     shop.do("move", path="old/xmas.png", to=to)
     assert shop.slide(to)["keys"] == {"enabled": "no", "hold": "5s"}
     shop.do("move", path="3.png", to="4.png")
     shop.expect_playing("1.png", "2.png", "4.png")
+
+
+def test_a_rename_changes_hand_written_headers_where_they_stand(shop):
+    text = "[*]\norder = listed\n[%s]\nhold = 9\n[%s/k.png]\nenabled = no\n[2]\n[%s]\nhold = 3\n"
+    shop.ini.write_text(text % ("menu", "Winter", "MENU.pdf#page=2"))
+    put(shop.slides / "menu.pdf", colored(WHITE, GREEN))
+    solid(shop.slides / "winter/k.png", WHITE)
+    shop.do("move", path="menu.pdf", to="zoo.pdf")
+    shop.do("move", path="winter", to="w")
+    assert shop.ini.read_text() == text % ("zoo.pdf", "w", '"zoo.pdf#page=2"')
+
+
+@pytest.mark.parametrize("text, path, to, cause", [
+    ("[old/sub/k.png]\nenabled = no", "old/sub/k.png", "old/sub/l.png", "line 1 of slides.ini"),
+    ("[old/sub/k]\nenabled = no", "old/sub", "old/bus", "line 1 of slides.ini"),
+    ("[ol*]\nenabled = yes\n[old/sub]\nenabled = no", "old", "new", "line 3 of slides.ini"),
+    ("[k*]\ndates = 12-01..12-32", "old/sub/k.png", "old/sub/l.png", "have a mistake")])
+def test_a_move_that_would_show_a_hidden_slide_is_refused(shop, text, path, to, cause):
+    shop.ini.write_text(text)
+    solid(shop.slides / "old/sub/k.png", WHITE)
+    before = shop.on_disk()
+    assert cause in shop.do("move", 409, path=path, to=to)["error"]
+    assert shop.on_disk() == before and shop.ini.read_text() == text
+
+
+def test_a_header_without_brackets_does_not_shift_an_edit_to_the_next_section(shop):
+    text = "1.png\u00a0\nhold=3\n%s[3.png]\nenabled=no\n[4.png]\n"
+    shop.ini.write_text(text % "[2]\nexpires=2020-01-01\n")
+    assert shop.slide("2.png")["mistakes"] == {"expires": "2020-01-01"}
+    shop.delete("2.png")
+    assert shop.ini.read_text() == text % ""
+
+
+def test_a_change_to_a_shown_file_does_not_begin_its_hold_again(shop):
+    shop.do("show", path="2.png", hold="1d")
+    shop.sign.do("show", shop.slides / "2.png", "--hold=1h", "--wait")
+    shop.do("set", path="2.png", set={"caption": "New"})
+    until(lambda: shop.sign.color() is None, "the caption")
+    assert 3000000 < shop.sign.status()["remaining_ms"] <= 3600000
+    shop.sign.do("clear", "--wait")
 
 
 def test_a_name_in_another_case_or_form_is_the_same_name(shop):
@@ -249,6 +291,10 @@ def test_a_name_in_another_case_or_form_is_the_same_name(shop):
     assert shop.web.put(url + "?replace=1", png(RED)).json["path"] == name
     assert (shop.slides / name).read_bytes() == png(RED)
     assert [slide["name"] for slide in shop.page("", "&find=F%C3%A9")["slides"]] == [name]
+    shop.do("move", 409, path="1.png", to="café.png")
+    assert shop.do("move", path="2.png", to="2.PNG")["path"] == "2.PNG"
+    (shop.slides / "lunch").mkdir()
+    assert shop.web.put("/api/slides/Lunch/New/a.png", png(RED)).json["path"] == "lunch/New/a.png"
 
 
 def test_show_now_uses_the_files_look(shop):

@@ -1,6 +1,6 @@
 # Every test build compiles the targets; only one that run.py has set up can link them.
 fuzz_targets = {'values': util_dep, 'config': [show_dep, mask_dep], 'request': command_dep,
-                'slides_ini': slides_ini_dep,
+                'slides_ini': edit_dep,
                 'picture': image_dep, 'metadata': image_dep, 'edit': edit_dep}
 if with_web
   web = '../../src/lumad-web'

@@ -58,7 +58,8 @@ def seeds(target: str) -> list[bytes]:
         return [bytes([operation, 0, 2]) + b"a/b ; 'c'\1" + ini for operation in range(6)]
     if target == "slides_ini":
         texts = re.findall(r"```ini\n(.*?)```", (ROOT / "docs/slides-ini.md").read_text(), re.S)
-        texts += ['["a\\x41\\"]\ncaption = \u201cb\u201d', "hold=1s\ntransition=fade,cut\n"]
+        texts += ['["a\\x41\\"]\ncaption = \u201cb\u201d', "hold=1s\ntransition=fade,cut\n",
+                  "\ufeff\u00a0a.png\u00a0\nb.png] ; c\r[w/a.pdf#page=2]\n[a.png, b.png]\nhold=1"]
         return [text.encode(encoding) for text in texts for encoding in ("utf-8", "utf-16")]
     if target == "config":
         pages = "".join(page.read_text() for page in sorted(ROOT.glob("docs/*.md")))

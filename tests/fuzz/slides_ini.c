@@ -5,6 +5,7 @@
 
 #include "config/file_look.h"
 #include "config/slides_ini.h"
+#include "edit/ini_edit.h"
 
 static void use(struct slides_ini *ini, const char *name)
 {
@@ -29,6 +30,16 @@ static void spell(const char *name)
     free(spelled);
 }
 
+/* lumad-web edits the text by the numbers that the parser gives the sections. */
+static void count_as_the_editor_does(const uint8_t *data, size_t size, const struct slides_ini *ini)
+{
+    bool guessed;
+    struct error error;
+    char *text = ini->unusable ? NULL : slides_ini_decode(data, size, &guessed, &error);
+    REQUIRE(!text || ini_edit_count(&(struct ini_text){text, strlen(text), true}) == ini->count);
+    free(text);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static struct config *config;
@@ -36,6 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         config = config_load(&(struct config_source){0});
     struct slides_ini *ini = slides_ini_parse(data, size, SLIDES_INI, NULL);
     REQUIRE(!ini->unusable || (ini->report.errors && !ini->count));
+    count_as_the_editor_does(data, size, ini);
     for (size_t i = 0; i < MIN_OF(ini->count, 8); i++)
         use(ini, ini->sections[i].name);
     use(ini, "sub/a.png");

@@ -196,7 +196,8 @@ bool folder_walk(const struct folder *folder,
 bool folder_has(const struct folder *folder, const char *name)
 {
     struct stat status;
-    return fstatat(folder->fd, name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+    return fstatat(folder->fd, name, &status, AT_SYMLINK_NOFOLLOW) == 0 ||
+           folder_find_alike(folder, name) != NO_ENTRY;
 }
 
 bool folder_free_name(struct http_request *request, const struct folder *folder, const char *wanted,

@@ -63,7 +63,7 @@ size_t folder_file_count(const struct folder *folder);
 bool folder_walk(const struct folder *folder,
                  bool (*visit)(void *data, const struct folder *folder), void *data);
 
-/* Whether anything has that name, also where the drive ignores letter case. */
+/* Whether anything has that name, or one that counts as the same. */
 bool folder_has(const struct folder *folder, const char *name);
 
 /* Finds the first free one of `wanted` and its numbered names, and gives its path too. */

@@ -85,7 +85,11 @@ static bool parse(struct ini_file *file, struct error *error)
         return error_set(error, "out of memory");
     for (size_t i = 0; file->ini->count && i < file->folder.count; i++)
         slides_ini_note_file(file->ini, folder_name(&file->folder, i));
-    return !file->ini->unusable || error_set(error, "%s", report_first_error(&file->ini->report));
+    if (file->ini->unusable)
+        return error_set(error, "%s", report_first_error(&file->ini->report));
+    /* Edits go by the numbers of sections, and would otherwise hit another file's. */
+    return ini_edit_count(&file->text) == file->ini->count ||
+           error_set(error, "it is not clear which of its lines start a section");
 }
 
 bool ini_file_read(struct http_request *request, struct ini_file *file, const char *folder,

@@ -12,10 +12,30 @@ static const char *rest_after(const struct slides_ini *ini, size_t section, cons
     const char *spelled = ini->sections[section].name;
     if (slides_ini_names(ini, section, name))
         return "";
-    if (strncmp(spelled, name, strlen(name)) != 0)
+    /* As many parts of its path as the name has. */
+    size_t length = strcspn(spelled, "/");
+    for (const char *at = name; spelled[length] && (at = strchr(at, '/')); at++)
+        length += 1 + strcspn(spelled + length + 1, "/");
+    const char *page = strcasestr(spelled, PAGE_MARK);
+    length = page ? MIN_OF(length, (size_t)(page - spelled)) : length;
+    if (!spelled[length] || length >= SLIDE_PATH_LIMIT)
         return NULL;
-    const char *rest = spelled + strlen(name);
-    return *rest == '/' || strncmp(rest, PAGE_MARK, strlen(PAGE_MARK)) == 0 ? rest : NULL;
+    char start[SLIDE_PATH_LIMIT], folded_start[SLIDES_FOLDED_SIZE], folded[SLIDES_FOLDED_SIZE];
+    *(char *)mempcpy(start, spelled, length) = '\0';
+    slides_fold_name(folded_start, start);
+    slides_fold_name(folded, name);
+    return strcmp(folded_start, folded) == 0 ? spelled + length : NULL;
+}
+
+const struct slides_section *ini_sections_find(const struct slides_ini *ini, const char *path,
+                                               bool only_parts)
+{
+    for (size_t i = 0; i < ini->count; i++) {
+        const char *rest = ini->sections[i].count ? rest_after(ini, i, path) : NULL;
+        if (rest && (*rest || !only_parts))
+            return &ini->sections[i];
+    }
+    return NULL;
 }
 
 char *ini_sections_copy(struct http_request *request, const struct ini_file *file, const char *name)
@@ -52,14 +72,16 @@ static char *renamed_header(const struct ini_file *file, const char *name, const
     return header;
 }
 
+/* With `copied`, all sections from `first` on are the file's, whatever else this folder holds. */
 static bool rename_from(struct http_request *request, struct ini_file *file, size_t first,
-                        const char *old_name, const char *name)
+                        bool copied, const char *old_name, const char *name)
 {
     struct error error;
-    for (size_t i = first; strcmp(old_name, name) != 0 && i < file->ini->count; i++) {
+    for (size_t i = first; i < file->ini->count; i++) {
         const char *rest = rest_after(file->ini, i, old_name);
-        if (!rest)
+        if (rest ? strcmp(old_name, name) == 0 : !copied)
             continue;
+        rest = rest ? rest : "";
         char *header = renamed_header(file, name, rest,
                                       file->ini->sections[i].is_glob && strpbrk(rest, "*?["));
         bool good = header ? ini_edit_set_header(&file->text, i, header, &error)
@@ -97,13 +119,13 @@ bool ini_sections_add(struct http_request *request, struct ini_file *file, const
     free(lines);
     if (!good)
         return ini_file_fail(request, &error);
-    return ini_file_parse(request, file) && rename_from(request, file, first, old_name, name);
+    return ini_file_parse(request, file) && rename_from(request, file, first, true, old_name, name);
 }
 
 bool ini_sections_rename(struct http_request *request, struct ini_file *file, const char *old_name,
                          const char *name)
 {
-    return rename_from(request, file, 0, old_name, name);
+    return rename_from(request, file, 0, false, old_name, name);
 }
 
 bool ini_sections_remove(struct http_request *request, struct ini_file *file, const char *name)

@@ -6,6 +6,10 @@
 
 #include "ini_file.h"
 
+/* The first that has keys, or NULL. With `only_parts`, the first for a page or something in it. */
+const struct slides_section *ini_sections_find(const struct slides_ini *ini, const char *path,
+                                               bool only_parts);
+
 /* Those that have keys, without their comments. Free it. */
 char *ini_sections_copy(struct http_request *request, const struct ini_file *file,
                         const char *name);

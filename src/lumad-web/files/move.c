@@ -11,8 +11,7 @@
 #include "../settings.h"
 #include "edit/atomic_file.h"
 #include "handlers.h"
-#include "ini_chain.h"
-#include "ini_keys.h"
+#include "ini_borrowed.h"
 #include "ini_sections.h"
 #include "show.h"
 
@@ -89,10 +88,17 @@ static bool move_with_settings(struct http_request *request, struct move *move,
 static bool move_between(struct http_request *request, struct move *move)
 {
     const struct folder *folder = &move->target->folder;
-    if (!body_flag(request, "rename") && folder_has(folder, basename(move->to)))
+    const char *wanted = basename(move->to);
+    /* A file may take its own name in another letter case. */
+    if (move->source == move->target &&
+        folder_find_alike(folder, wanted) == folder_find(folder, basename(move->from))) {
+        snprintf(move->name, sizeof(move->name), "%s", wanted);
+        slide_path_join(move->path, folder->path, wanted);
+    } else if (!body_flag(request, "rename") && folder_has(folder, wanted)) {
         return fail_on(request, move->to, EEXIST);
-    if (!folder_free_name(request, folder, basename(move->to), move->name, move->path))
+    } else if (!folder_free_name(request, folder, wanted, move->name, move->path)) {
         return false;
+    }
     char *sections = ini_sections_copy(request, move->source, basename(move->from));
     char *old_text = strdup(move->target->text.bytes);
     bool good = sections && (old_text ? move_with_settings(request, move, sections, old_text)
@@ -132,39 +138,6 @@ static bool move_from(struct http_request *request, struct move *move)
     return good;
 }
 
-/*
- * Finds the keys that the file has because of its name, though not from a section of just that
- * name: as from [christmas], [xmas-*], or [winter/a.png] in the folder above. They must go with it,
- * or a slide that is switched off or dated would play. What all such files there get stays behind.
- */
-static bool find_borrowed_keys(struct http_request *request, struct move *move, const char *parent,
-                               const struct sign_facts *facts)
-{
-    struct ini_chain chain;
-    bool good = ini_chain_open(request, &chain, parent, facts);
-    const char *name = basename(move->from), *ending = strrchr(name, '.');
-    char other_name[NAME_MAX + 2], other[SLIDE_PATH_LIMIT];
-    snprintf(other_name, sizeof(other_name), "\1%s", ending ? ending : "");
-    slide_path_split(move->to, other);
-    bool stays = strcmp(other, parent) == 0;
-    if (good && slide_path_join(other, parent, stays ? basename(move->to) : other_name)) {
-        struct slide_keys before, after;
-        ini_chain_look_up(&chain, move->from, &before);
-        ini_chain_look_up(&chain, other, &after);
-        for (size_t i = 0; good && slides_key_name(i); i++) {
-            const struct entry *given = before.given[i];
-            if (!given || given == after.given[i] ||
-                ini_file_is_own(ini_chain_last(&chain), given, name))
-                continue;
-            char *value = strdup(given->value);
-            move->borrowed.at[move->borrowed.count++] = (struct setting){slides_key_name(i), value};
-            good = value || fail_on(request, move->from, ENOMEM);
-        }
-    }
-    ini_chain_close(&chain);
-    return good;
-}
-
 /* Only folders are followed by the settings, so a file can move without the daemon. */
 static bool check_settings(struct http_request *request, const char *path)
 {
@@ -187,7 +160,7 @@ void files_move(struct http_request *request)
     slide_path_split(move.from, parent);
     struct sign_facts facts = sign_facts_get();
     folders_lock();
-    bool moved = find_borrowed_keys(request, &move, parent, &facts);
+    bool moved = ini_borrowed_find(request, move.from, move.to, &facts, &move.borrowed);
     if (moved) {
         moved = ini_file_edit(request, &source, parent, NULL) && move_from(request, &move);
         ini_file_close(&source);

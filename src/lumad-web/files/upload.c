@@ -51,20 +51,25 @@ static bool open_nearest_folder(struct http_request *request, struct upload *upl
     return true;
 }
 
-/* A name that differs from a file's only in letter case, or in how it is stored, means that file.
- */
-static void take_existing_name(struct upload *upload)
+/* A name that differs from one on the drive only in letter case, or in how it is stored, means
+ * that. */
+static void take_existing_names(char path[SLIDE_PATH_LIMIT])
 {
-    struct folder folder;
+    char typed[SLIDE_PATH_LIMIT], found[SLIDE_PATH_LIMIT] = "", next[SLIDE_PATH_LIMIT];
+    char *rest = memcpy(typed, path, sizeof(typed));
+    bool fits = true;
     folders_lock();
-    size_t entry = folder_read(&folder, upload->folder_path) == 0
-                       ? folder_find_alike(&folder, basename(upload->path))
-                       : NO_ENTRY;
-    char path[SLIDE_PATH_LIMIT];
-    if (entry != NO_ENTRY && slide_path_join(path, folder.path, folder_name(&folder, entry)))
-        memcpy(upload->path, path, sizeof(path));
-    folder_close(&folder);
+    for (const char *name; fits && (name = strsep(&rest, "/"));) {
+        struct folder folder;
+        size_t entry =
+            folder_read(&folder, found) == 0 ? folder_find_alike(&folder, name) : NO_ENTRY;
+        fits = slide_path_join(next, found, entry == NO_ENTRY ? name : folder_name(&folder, entry));
+        memcpy(found, next, sizeof(found));
+        folder_close(&folder);
+    }
     folders_unlock();
+    if (fits)
+        memcpy(path, found, sizeof(found));
 }
 
 /* Refuses what can be refused before the body has come. `size` is -1 if it is not known. */
@@ -73,10 +78,9 @@ static bool check_upload(struct http_request *request, struct upload *upload, in
     bool whole;
     if (upload->replace && upload->rename)
         return http_fail(request, MHD_HTTP_BAD_REQUEST, "ask for `replace` or `rename`, not both");
+    take_existing_names(upload->path);
     if (!open_nearest_folder(request, upload, &whole))
         return false;
-    if (whole)
-        take_existing_name(upload);
     struct stat status;
     if (whole && !upload->rename &&
         fstatat(upload->folder, basename(upload->path), &status, AT_SYMLINK_NOFOLLOW) == 0 &&

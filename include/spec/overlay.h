@@ -5,8 +5,7 @@
 #include "spec/reserved.h"
 #include "spec/slide.h"
 
-#define OVERLAY_TEXT_LIMIT 65536                       /* bytes of UTF-8 in a text file */
-#define OVERLAY_IMAGE_SIZE ((struct length){12, true}) /* the default */
+#define OVERLAY_TEXT_LIMIT 65536 /* bytes of UTF-8 in a text file */
 
 enum overlay_kind { OVERLAY_IMAGE, OVERLAY_CLOCK, OVERLAY_TEXT };
 
@@ -26,7 +25,7 @@ enum anchor {
 struct overlay_style {
     enum overlay_kind kind;
     enum anchor position;
-    struct length size; /* its height; 0 to leave that to the font, or to the default */
+    struct length size; /* its height; for words, 0 leaves that to the font */
     struct length margin;
     float opacity; /* from 0 to 1 */
     float scroll;  /* pixels a second, for a ticker; else 0 */

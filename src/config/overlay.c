@@ -6,6 +6,7 @@
 
 #include "parts.h"
 
+#define IMAGE_PERCENT 12  /* of the screen's height: a picture's size by default */
 #define SCROLL_LIMIT 4000 /* pixels a second */
 #define FORMAT_LIMIT 256  /* bytes */
 
@@ -265,6 +266,10 @@ static void settle_style(struct report *report, const struct table_binding *own)
         style->text_align = aligns[style->position % 3];
     if (style->scroll > 0 && !binding_given(own, "margin"))
         style->margin.value = 0;
+    if (overlay->image && !binding_given(own, "size")) {
+        style->size.value = IMAGE_PERCENT;
+        style->size.is_percent = true;
+    }
 }
 
 /* Whether one of the overlay's displays has all the overlays that it can show. */
@@ -379,16 +384,13 @@ void overlays_reserve(const struct config *config, const char *display,
         const struct overlay_style *style = &overlay->style;
         if (style->position / 3 == 1 || !overlay_is_for(overlay, display))
             continue;
-        struct length size =
-            overlay->image && style->size.value <= 0 ? OVERLAY_IMAGE_SIZE : style->size;
         /* The padding stays zeroed, since this becomes part of a cache key. */
         next->lines = count_lines(overlay);
         next->columns = style->scroll > 0 ? 0 : count_columns(overlay->text);
         next->side =
             style->scroll > 0 ? RESERVED_ACROSS : (enum reserved_side)(style->position % 3);
         next->at_bottom = style->position >= ANCHOR_BOTTOM_LEFT;
-        next->size.value = size.value;
-        next->size.is_percent = size.is_percent;
+        memcpy(&next->size, &style->size, sizeof(next->size));
         memcpy(&next->margin, &style->margin, sizeof(next->margin));
         memcpy(next->font, style->font, sizeof(next->font));
         next++;

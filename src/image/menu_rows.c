@@ -7,7 +7,7 @@
 
 #define WIDE_BAR "\uff5c" /* what a Chinese or Japanese keyboard types for | */
 
-#define SHORT_LETTERS 8
+#define SHORT_LETTERS 8 /* the most that words in a column of prices, such as `Sold out`, have */
 
 struct line {
     char *text; /* add_item() cuts it into its parts */

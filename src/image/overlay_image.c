@@ -27,7 +27,7 @@ static void put_background(const struct frame *frame, uint32_t background)
 bool overlay_draw_image(const struct overlay_style *style, int fd, struct size screen,
                         struct size room, struct frame *out, struct error *error)
 {
-    int height = length_pixels(style->size.value > 0 ? style->size : OVERLAY_IMAGE_SIZE, screen);
+    int height = length_pixels(style->size, screen);
     struct image_input input;
     struct drawn drawn;
     bool ok = image_input_open_page(&input, fd, 1, error) &&

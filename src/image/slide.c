@@ -62,16 +62,16 @@ bool image_draw_slide(const struct slide_spec *spec, int fd, const struct frame 
     } else if (!art_draw(spec->art, out)) {
         return error_set(error, IMAGE_NO_MEMORY);
     }
+    if (spec->notice) {
+        struct frame clear = frame_part(out, obstacles_avoid(&spec->obstacles, whole, 0));
+        return text_draw_notice(spec, &clear, error);
+    }
     /* In a pair a caption lies on its own picture, unless that is too small to hold it. */
     bool on_picture = spec->partner[0] && covered.width > out->size.width / 2 &&
                       covered.height > out->size.height / 2;
-    struct rect part = on_picture     ? covered
-                       : spec->notice ? obstacles_avoid(&spec->obstacles, whole, 0)
-                                      : whole;
+    struct rect part = on_picture ? covered : whole;
     struct frame room = frame_part(out, part);
     struct obstacles obstacles = obstacles_of_part(spec->obstacles, part);
-    if (spec->notice)
-        return text_draw_notice(spec, &room, error);
     return !(spec->text[0] || spec->caption[0]) || text_draw(spec, &room, &room, &obstacles, error);
 }
 

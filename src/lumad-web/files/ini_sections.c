@@ -79,9 +79,13 @@ static bool rename_from(struct http_request *request, struct ini_file *file, siz
     struct error error;
     for (size_t i = first; i < file->ini->count; i++) {
         const char *rest = rest_after(file->ini, i, old_name);
-        if (rest ? strcmp(old_name, name) == 0 : !copied)
+        if (rest && strcmp(old_name, name) == 0)
             continue;
-        rest = rest ? rest : "";
+        /* A copied [a] may not match a.png in this folder, and so gets the whole name. */
+        if (!rest && copied)
+            rest = "";
+        if (!rest)
+            continue;
         char *header = renamed_header(file, name, rest,
                                       file->ini->sections[i].is_glob && strpbrk(rest, "*?["));
         bool good = header ? ini_edit_set_header(&file->text, i, header, &error)

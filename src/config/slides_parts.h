@@ -12,9 +12,6 @@ bool slides_split_header(char *line, struct slides_section *section, struct erro
 /* As ini_split_entry(), but curly quotes around the value count too. */
 bool slides_split_entry(char *line, struct entry *entry, struct error *error);
 
-/* Whether the first `length` bytes end as the name of an ordinary slide does, as in `.png`. */
-bool slides_has_ending(const char *text, size_t length);
-
 /* Checks each section's keys and sets its `values`. False when out of memory. */
 bool slides_read_values(struct slides_ini *ini, const struct names *transitions);
 

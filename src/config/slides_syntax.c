@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "slides_parts.h"
+#include "spec/file_ending.h"
 #include "util/text_decode.h"
 
 enum slides_ini_name slides_ini_name(const char *name)
@@ -125,19 +126,6 @@ static char *plain_path(char *name)
     return name;
 }
 
-bool slides_has_ending(const char *text, size_t length)
-{
-    static const char *const endings[] = {
-        ".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".avif", ".svg",  ".tif", ".tiff",
-        ".bmp", ".jxl", ".pdf",  ".mp4", ".m4v",  ".mov",  ".mkv",  ".webm", ".avi"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        size_t size = strlen(endings[i]);
-        if (length > size && strncasecmp(text + length - size, endings[i], size) == 0)
-            return true;
-    }
-    return false;
-}
-
 bool slides_is_header(const char *line)
 {
     size_t length = strcspn(line, "=:]\r\n");
@@ -150,7 +138,7 @@ bool slides_is_header(const char *line)
     if (!copy)
         return false;
     char *name = text_trim(copy);
-    bool is_name = slides_has_ending(name, strlen(name));
+    bool is_name = file_ending(name, strlen(name)) != ENDING_UNKNOWN;
     name[strcspn(name, SPACES)] = '\0';
     is_name = is_name && !slides_key_meant(name);
     free(copy);

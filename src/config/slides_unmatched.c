@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "slides_parts.h"
+#include "spec/file_ending.h"
 #include "spec/page.h"
 #include "util/text.h"
 
@@ -91,7 +92,7 @@ static bool is_for_lumad_ini(const char *name)
 static bool is_list(const char *name)
 {
     const char *comma = strchr(name, ',');
-    return comma && (strstr(name, ".{") || slides_has_ending(name, comma - name));
+    return comma && (strstr(name, ".{") || file_ending(name, comma - name) != ENDING_UNKNOWN);
 }
 
 static void report_name(struct slides_ini *ini, const struct slides_section *section,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "event_key.h"
-#include "ignore.h"
+#include "spec/file_ending.h"
 #include "spec/page.h"
 #include "state.h"
 
@@ -12,19 +12,10 @@ _Static_assert(offsetof(struct file_facts, key) == 0, "key_compare() sorts the r
 /* A folder of photos must cost no more than a stat() for each, so the usual endings are trusted. */
 static bool needs_reading(const char *path, unsigned asks)
 {
-    static const char *const stills[] = {".jpg", ".jpeg", ".heic", ".heif", ".hif", ".jfif", ".mpo",
-                                         ".jxl", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".svg",
-                                         /* cameras' raw files */
-                                         ".dng", ".cr2", ".cr3", ".nef", ".arw", ".raf", ".orf",
-                                         ".rw2", ".pef"};
-    static const char *const may_move[] = {".png", ".apng", ".gif", ".webp", ".avif",
-                                           /* videos */
-                                           ".mp4", ".m4v", ".mov", ".3gp", ".mkv", ".webm", ".avi",
-                                           ".ts", ".mts", ".m2ts", ".mpg", ".mpeg"};
-    const char *ending = strrchr(path, '.');
-    if (is_among(ending, stills, COUNT_OF(stills)))
+    enum file_ending ending = file_ending(path, strlen(path));
+    if (ending == ENDING_STILL)
         return asks & ASK_PHOTO;
-    return asks || !is_among(ending, may_move, COUNT_OF(may_move));
+    return asks || (ending != ENDING_MAY_ANIMATE && ending != ENDING_VIDEO);
 }
 
 struct file_facts facts_look_up(struct scan *scan, const struct stat *status, uint64_t version,

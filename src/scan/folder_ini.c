@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "ignore.h"
+#include "scan/slide_names.h"
 #include "settings.h"
 
 /* An item of `scan.known_folders`. */

@@ -1,10 +1,11 @@
-#include "ignore.h"
+#include "scan/slide_names.h"
 
 #include <string.h>
 
 #include "util/base.h"
 
-bool is_among(const char *word, const char *const *words, size_t count)
+/* Whether `word`, which may be NULL, is one of the words, in any letter case. */
+static bool is_among(const char *word, const char *const *words, size_t count)
 {
     for (size_t i = 0; word && i < count; i++)
         if (strcasecmp(word, words[i]) == 0)

@@ -6,7 +6,7 @@
 
 #include "config/slides_ini.h"
 #include "event_key.h"
-#include "ignore.h"
+#include "scan/slide_names.h"
 #include "util/base.h"
 
 uint64_t scan_bytes(const struct scan_header *header)

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "ignore.h"
 #include "scan/natural.h"
+#include "scan/slide_names.h"
 #include "settings.h"
 
 #define NAME_BYTES_LIMIT ((size_t)64 << 20)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "spec/file_ending.h"
 #include "util/base.h"
 
 #define DIGIT_LIMIT 9 /* so that the number fits an int */
@@ -23,8 +24,7 @@ int page_from_name(const char *name, size_t *path_length)
 
 bool name_is_pdf(const char *path)
 {
-    const char *ending = strrchr(path, '.');
-    return ending && strcasecmp(ending, ".pdf") == 0;
+    return file_ending(path, strlen(path)) == ENDING_PDF;
 }
 
 void slide_set_image(struct slide_spec *spec, const char *name)

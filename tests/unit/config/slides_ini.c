@@ -198,6 +198,14 @@ static void a_broken_header_still_gets_its_keys(void **state)
     assert_false(keys_of("a.png").turns.disabled);
 }
 
+static void any_slides_name_alone_starts_its_section(void **state)
+{
+    (void)state;
+    parse("[a.png]\nclip.MPG\nenabled = no\n[a.png]\nraw.dng\nenabled = no\n");
+    assert_true(keys_of("clip.MPG").turns.disabled && keys_of("raw.dng").turns.disabled);
+    assert_false(keys_of("a.png").turns.disabled);
+}
+
 static void editors_encodings_and_quotes_make_no_difference(void **state)
 {
     (void)state;
@@ -266,6 +274,7 @@ int main(void)
         cmocka_unit_test(files_have_the_place_of_their_first_section),
         cmocka_unit_test(only_a_mistake_about_when_it_plays_withholds_a_file),
         cmocka_unit_test(a_broken_header_still_gets_its_keys),
+        cmocka_unit_test(any_slides_name_alone_starts_its_section),
         cmocka_unit_test(editors_encodings_and_quotes_make_no_difference),
         cmocka_unit_test(limits_are_refused_and_many_errors_are_not),
         cmocka_unit_test(the_daemon_takes_no_path_from_a_childs_text),

@@ -1,0 +1,16 @@
+/* What a file's ending says of it. The loader goes by the content, so this is only a first guess.
+ */
+#pragma once
+
+#include <stddef.h>
+
+enum file_ending {
+    ENDING_UNKNOWN,
+    ENDING_STILL,       /* a picture that cannot move, such as a JPEG */
+    ENDING_MAY_ANIMATE, /* a picture that may be an animation, such as a GIF */
+    ENDING_VIDEO,
+    ENDING_PDF,
+};
+
+/* The kind of ending, in any letter case, that the first `length` bytes of a name or path have. */
+enum file_ending file_ending(const char *name, size_t length);

@@ -133,4 +133,8 @@ const struct scene *config_scene(const struct config *config, const char *name);
 void config_add_error(struct config *config, const char *section, const char *name, const char *key,
                       const char *value, const char *cause);
 
+/* As config_add_error(), for a warning. */
+void config_add_warning(struct config *config, const char *section, const char *name,
+                        const char *key, const char *value, const char *cause);
+
 #define DEFAULT_FOLDER "/srv/lumad"

@@ -23,8 +23,10 @@ static const char *path_advice(const char *typed)
     return strchr(typed, ',') ? "; if that is a list, give each its own line" : "";
 }
 
-void config_add_error(struct config *config, const char *section, const char *name, const char *key,
-                      const char *value, const char *cause)
+/* The line to report `value` at, or NULL. `*origin` is that line's, or else its section's. */
+static const struct entry *find_entry(const struct config *config, const char *section,
+                                      const char *name, const char *key, const char *value,
+                                      const struct origin **origin)
 {
     const struct section *found = NULL;
     for (int kind = 0; kind < SECTION_COMPANION; kind++)
@@ -38,7 +40,23 @@ void config_add_error(struct config *config, const char *section, const char *na
             entry = other;
     }
     static const struct origin nowhere;
-    const struct origin *origin = entry ? &entry->origin : found ? &found->origin : &nowhere;
+    *origin = entry ? &entry->origin : found ? &found->origin : &nowhere;
+    return entry;
+}
+
+void config_add_warning(struct config *config, const char *section, const char *name,
+                        const char *key, const char *value, const char *cause)
+{
+    const struct origin *origin;
+    find_entry(config, section, name, key, value, &origin);
+    report_warning(&config->report, origin, origin->file ? key : NULL, "%s: %s", value, cause);
+}
+
+void config_add_error(struct config *config, const char *section, const char *name, const char *key,
+                      const char *value, const char *cause)
+{
+    const struct origin *origin;
+    const struct entry *entry = find_entry(config, section, name, key, value, &origin);
     bool missing = entry && entry->value && strstr(cause, strerror(ENOENT));
     bool takes_list = strcmp(key, "transition") == 0;
     report_error(&config->report, origin, origin->file ? key : NULL, "%s: %s%s", value, cause,

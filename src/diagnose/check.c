@@ -10,6 +10,7 @@
 #include "config/transition.h"
 #include "forecast.h"
 #include "input/trigger.h"
+#include "show/slide_name.h"
 #include "sign/problems.h"
 #include "util/log.h"
 
@@ -24,13 +25,32 @@ static void check_look(const struct check *check, const struct look *look, const
             check_masks(check, look->transitions.at[i], section, name, "transition");
 }
 
-/* Checks the picture and the mask that a binding's command names. */
-static void check_binding(const struct check *check, const struct input_binding *binding,
-                          const char *section, const char *name, const char *key)
+/* Whether any playlist has the slide that a `goto` names. One that did not answer may have it. */
+static bool may_have_slide(const struct config_generation *generation, const struct change *change)
+{
+    struct slide_name typed;
+    slide_name_init(&typed, change->slide, change->folder);
+    bool found = false;
+    for (size_t i = 0; !found && i < generation->config->playlist_count; i++) {
+        const struct listing *listing = generation->playlists[i].listing;
+        found = !listing || slide_name_is_listed(&typed, listing);
+    }
+    slide_name_finish(&typed);
+    return found;
+}
+
+/* Checks the picture, the slide and the mask that a binding's command names. */
+static void check_binding(const struct check *check, const struct config_generation *generation,
+                          const struct input_binding *binding, const char *section,
+                          const char *name, const char *key)
 {
     struct change *change = binding_change(binding, check->config);
     if (change && change->path)
         check_image(check, section, name, key, change->path);
+    /* Only a warning, since the slide may be added to its folder later. */
+    if (change && change->slide && !may_have_slide(generation, change))
+        config_add_warning(check->config, section, name, key, change->slide,
+                           "no playlist has this slide; `show` takes any scene or file");
     if (change && change->transition && change->transition[0] == '/')
         check_masks(check, change->transition, section, name, key);
     change_unref(change);
@@ -71,12 +91,12 @@ static void check_all(const struct check *check, const struct config_generation 
     check_overlays(check);
     for (size_t i = 0; i < config->input.binding_count; i++) {
         const struct input_binding *binding = &config->input.bindings[i];
-        check_binding(check, binding, "input", "", trigger_name(binding->trigger));
+        check_binding(check, generation, binding, "input", "", trigger_name(binding->trigger));
     }
     for (size_t i = 0; i < config->input.button_count; i++) {
         const struct button *button = &config->input.buttons[i];
         check_button(check, generation, button);
-        check_binding(check, &button->binding, "button", button->name, "command");
+        check_binding(check, generation, &button->binding, "button", button->name, "command");
     }
 }
 

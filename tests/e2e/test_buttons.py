@@ -380,6 +380,18 @@ def test_check_accepts_the_ways_to_name_a_slide_and_an_area(tmp_path, slides):
     assert (result.returncode, result.stderr) == (0, "")
 
 
+def test_check_warns_of_a_goto_whose_slide_is_in_no_playlist(tmp_path, slides):
+    solid(tmp_path / "pages/fossils.png", RED)
+    result = check(tmp_path, "\n".join([
+        "[input]", "key-1 = goto menu", "key-2 = goto 2.PNG", "key-3 = goto fossils", "key-4 = goto 9",
+        "[button a]", "area = 1, 1, 9, 9", "command = goto fosils.png",
+        "[playlist hall]", "slide = pages"]))
+    warnings = result.stderr.splitlines()
+    assert result.returncode == 0 and len(warnings) == 2, warnings
+    assert "check.ini:6: key-1: menu: no playlist has this slide" in warnings[0]
+    assert "check.ini:12: command: fosils.png: no playlist has this slide" in warnings[1]
+
+
 def test_check_says_how_a_file_that_looks_right_is_named(tmp_path, slides):
     for name in "Oce\u0301ans.png", "Logo.PNG", "pages/a.png":
         solid(tmp_path / name, RED)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "config/viewport.h"
+#include "loader/snapshot.h"
 
 /* Slides are loaded at this size until the first output is known. */
 #define DEFAULT_SIZE ((struct size){1920, 1080})

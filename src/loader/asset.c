@@ -4,48 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "job.h"
+#include "asset_private.h"
 #include "mask/moving.h"
 #include "pixel/renderer.h"
-#include "util/timer.h"
 
 /* Masks that nobody holds: three at 1080p, fewer beside a snapshot or a pan, and always one. */
 #define CACHE_BYTES 13000000
 #define CACHE_MASKS 32
-/* How long the memory of a snapshot for a live view is kept for the next. */
-/* Longer than the minute for which lumad-web holds back after a picture that has cost a frame. */
-#define SPARE_LIFE (90 * SECOND)
-#define SPARE_SLICE ((size_t)512 << 10) /* filled in one turn of the loop */
-
-enum asset_kind { KIND_SLIDE, KIND_MASK, KIND_SNAPSHOT };
-
-struct asset {
-    TAILQ_ENTRY(asset) link;
-    struct loader *loader;
-    int references;
-    enum asset_kind kind;
-    enum asset_state state;
-    bool shared; /* others may find it */
-
-    struct viewport viewport;
-    uint64_t version;
-    union {
-        struct slide_spec slide;
-        struct mask_spec mask;
-    } spec;
-
-    struct loader_job *job;
-    int fd;
-    struct block *block; /* of a loading mask: the values that it had last time */
-    uint64_t id;
-    struct mask values;
-    enum clip_kind clip_kind;
-    struct rect words; /* of a clip, or of a slide that pans and zooms */
-    struct pan_zoom_layout layout;
-    struct picture_extent extent;
-    bool refused;
-    struct error error;
-};
 
 void loader_on_asset(struct loader *loader, void (*settled)(void *data), void *data)
 {
@@ -62,8 +27,7 @@ static void asset_free(struct asset *asset)
     free(asset);
 }
 
-/* The memory that an asset takes beyond that of a show of stills, which the cache has to give up.
- */
+/* What an asset takes beyond the memory of a show of stills. The cache gives up as much. */
 static size_t surplus_bytes(const struct asset *asset)
 {
     if (!asset->block)
@@ -74,7 +38,7 @@ static size_t surplus_bytes(const struct asset *asset)
     return asset_moves(asset) && asset->block->size > still ? asset->block->size - still : 0;
 }
 
-static void cache_trim(struct loader *loader)
+void assets_trim(struct loader *loader)
 {
     size_t bytes = 0;
     int count = 0;
@@ -97,8 +61,6 @@ void assets_finish(struct loader *loader)
         next = TAILQ_NEXT(asset, link);
         asset_free(asset);
     }
-    block_unref(loader->spare);
-    sd_event_source_disable_unref(loader->spare_timer);
 }
 
 struct block *assets_find_block(struct loader *loader, const void *pixels)
@@ -111,8 +73,8 @@ struct block *assets_find_block(struct loader *loader, const void *pixels)
     return NULL;
 }
 
-static struct asset *asset_create(struct loader *loader, enum asset_kind kind,
-                                  const struct viewport *viewport)
+struct asset *asset_create(struct loader *loader, enum asset_kind kind,
+                           const struct viewport *viewport)
 {
     struct asset *asset = calloc(1, sizeof(*asset));
     if (!asset)
@@ -217,7 +179,7 @@ static void asset_take(struct asset *asset, const struct job_reply *reply, struc
         asset->words = reply->words;
         asset->layout = reply->layout;
         asset->extent = reply->extent;
-        cache_trim(asset->loader);
+        assets_trim(asset->loader);
     }
 }
 
@@ -312,76 +274,6 @@ struct asset *asset_mask(struct loader *loader, const struct mask_spec *spec,
     return asset_load(asset);
 }
 
-/* Takes the reference to the block, which may be NULL. */
-static struct asset *draw_snapshot(struct loader *loader, struct blender *blender,
-                                   const struct layers *layers, struct size size,
-                                   struct block *block)
-{
-    struct viewport viewport = viewport_plain(size);
-    struct asset *asset = block ? asset_create(loader, KIND_SNAPSHOT, &viewport) : NULL;
-    if (!asset) {
-        block_unref(block);
-        return NULL;
-    }
-    asset->block = block;
-    asset->state = ASSET_READY;
-    struct picture picture = asset_picture(asset);
-    struct surface surface = surface_of(&picture.frame);
-    blender_draw_layers(blender, layers, &surface);
-    cache_trim(loader);
-    return asset;
-}
-
-struct asset *asset_snapshot(struct loader *loader, struct blender *blender,
-                             const struct layers *layers, struct size size)
-{
-    return draw_snapshot(loader, blender, layers, size, block_create(frame_bytes(size)));
-}
-
-static int on_spare_timer(sd_event_source *source, uint64_t time, void *data)
-{
-    (void)source, (void)time;
-    struct loader *loader = data;
-    block_unref(loader->spare);
-    loader->spare = NULL;
-    return 0;
-}
-
-bool asset_prepare_preview(struct loader *loader, struct size size)
-{
-    size_t bytes = frame_bytes(size);
-    if (!loader->spare_timer)
-        loader->spare_timer =
-            timer_add(loader->loop, SD_EVENT_PRIORITY_IDLE, on_spare_timer, loader);
-    bool fits = loader->spare && loader->spare->size == bytes;
-    /* Screens of two sizes must not keep taking a half-filled spare from each other. */
-    if (!loader->spare_timer ||
-        (loader->spare && !fits && loader->spare_filled < loader->spare->size))
-        return true;
-    if (!fits) {
-        block_unref(loader->spare);
-        loader->spare = block_create_sparse(bytes);
-        loader->spare_filled = 0;
-    }
-    timer_set(loader->spare_timer, SPARE_LIFE);
-    size_t from = loader->spare_filled, to = MIN_OF(from + SPARE_SLICE, bytes);
-    if (!loader->spare || from == to || !block_fill(loader->spare, from, to))
-        return true;
-    loader->spare_filled = to;
-    return false;
-}
-
-struct asset *asset_snapshot_for_preview(struct loader *loader, struct blender *blender,
-                                         const struct layers *layers, struct size size)
-{
-    size_t bytes = frame_bytes(size);
-    /* The child of a screenshot that is under way may still be reading the spare. */
-    if (!loader->spare || loader->spare->size != bytes || loader->spare_filled != bytes ||
-        loader->screenshots)
-        return asset_snapshot(loader, blender, layers, size);
-    return draw_snapshot(loader, blender, layers, size, block_ref(loader->spare));
-}
-
 void asset_prioritize(struct asset *asset)
 {
     if (asset)
@@ -411,7 +303,7 @@ void asset_unref(struct asset *asset)
     asset->state = ASSET_READY;
     TAILQ_REMOVE(&loader->assets, asset, link);
     TAILQ_INSERT_HEAD(&loader->assets, asset, link);
-    cache_trim(loader);
+    assets_trim(loader);
 }
 
 enum asset_state asset_state(const struct asset *asset)

@@ -79,3 +79,6 @@ struct block *assets_find_block(struct loader *loader, const void *pixels);
 
 /* Frees the mask cache. */
 void assets_finish(struct loader *loader);
+
+/* Frees the memory that is kept for previews. */
+void snapshots_finish(struct loader *loader);

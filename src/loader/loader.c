@@ -46,6 +46,7 @@ void loader_destroy(struct loader *loader)
     if (!loader)
         return;
     assets_finish(loader);
+    snapshots_finish(loader);
     jobs_finish(loader);
     close(loader->program);
     sd_event_unref(loader->loop);

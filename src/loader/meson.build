@@ -2,9 +2,9 @@ loader_needs = [mask_dep, media_dep, pixel_dep, sandbox_dep, scan_dep]
 
 loader_dep = declare_dependency(
   link_with: static_library('loader',
-    files('asset.c', 'block.c', 'budget.c', 'ini_trust.c', 'inspector.c', 'job.c', 'loader.c', 'probe.c',
-          'process.c', 'screenshot.c', 'watch.c',
-          'followed_file.c', 'overlay.c'),
+    files('asset.c', 'block.c', 'budget.c', 'followed_file.c', 'ini_trust.c', 'inspector.c',
+          'job.c', 'loader.c', 'overlay.c', 'probe.c', 'process.c', 'screenshot.c', 'snapshot.c',
+          'watch.c'),
     dependencies: loader_needs,
   ),
   dependencies: loader_needs,

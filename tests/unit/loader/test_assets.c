@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "loader/screenshot.h"
+#include "loader/snapshot.h"
 #include "pixel/renderer.h"
 
 static const struct size small = {70, 45};

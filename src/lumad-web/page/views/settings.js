@@ -99,7 +99,7 @@ export function create() {
     ),
   ]);
   const people = access();
-  const about = h("p", {class: "muted about"});
+  const about = h("p", {class: "muted footnote"});
 
   function draw() {
     for (const {name} of sectionsOf("display").filter((display) => !screens.has(display.name))) {

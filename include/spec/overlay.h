@@ -25,7 +25,8 @@ enum anchor {
 struct overlay_style {
     enum overlay_kind kind;
     enum anchor position;
-    struct length size; /* its height; for words, 0 leaves that to the font */
+    struct length size;   /* its height; for words, 0 leaves that to the font */
+    bool keeps_to_corner; /* a picture is less high where it would reach past CORNER_WIDTH */
     struct length margin;
     float opacity; /* from 0 to 1 */
     float scroll;  /* pixels a second, for a ticker; else 0 */

@@ -4,6 +4,7 @@
 #include "spec/geometry.h"
 
 #define RESERVED_LIMIT 16
+#define CORNER_WIDTH 0.45 /* of the screen's: what is reserved for an overlay in a corner */
 
 /* Pixels, or percent of the screen's height. */
 struct length {

@@ -269,6 +269,7 @@ static void settle_style(struct report *report, const struct table_binding *own)
     if (overlay->image && !binding_given(own, "size")) {
         style->size.value = IMAGE_PERCENT;
         style->size.is_percent = true;
+        style->keeps_to_corner = style->position % 3 != 1;
     }
 }
 

@@ -28,6 +28,10 @@ bool overlay_draw_image(const struct overlay_style *style, int fd, struct size s
                         struct size room, struct frame *out, struct error *error)
 {
     int height = length_pixels(style->size, screen);
+    int corner = (int)(screen.width * CORNER_WIDTH) - (screen.width - room.width) / 2;
+    /* A margin that takes most of the corner was not meant to keep the picture in it. */
+    if (style->keeps_to_corner && corner > screen.width / 4)
+        room.width = corner;
     struct image_input input;
     struct drawn drawn;
     bool ok = image_input_open_page(&input, fd, 1, error) &&

@@ -13,7 +13,6 @@
 #define LARGEST 2000.0
 #define PLATE_ALPHA 0x9e000000U
 #define LETTER_WIDTH 0.62 /* in ems: a generous mean */
-#define CORNER_WIDTH 0.45 /* of the screen's: what is reserved for an overlay in a corner */
 
 /* A label's padding and the radius of its corners, in ems. */
 #define PAD_X 0.4

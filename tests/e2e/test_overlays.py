@@ -332,6 +332,15 @@ def test_words_keep_clear_of_logos_clocks_and_labels(start, slides, tmp_path, ro
         assert shown.any() and not (shown & covered).any(), command
 
 
+@pytest.mark.parametrize("size, box", [("", (149, 10, 111, 28)), ("size = 12%", (28, 10, 232, 58))])
+def test_a_wide_logo_keeps_to_its_corner_unless_it_has_a_size(start, slides, tmp_path, size, box):
+    solid(tmp_path / "logo.png", YELLOW, (400, 100))
+    sign = start(ini=f"{PLAYLIST}[overlay logo]\nimage = logo.png\n{size}", mode="270x480@60",
+                 record=True)
+    wait_frame(sign, lambda frame: box_of(frame, YELLOW))
+    assert box_of(last_frame(sign), YELLOW) == box
+
+
 def test_a_caption_stays_in_its_corner_beside_a_clock_in_the_other(start, slides):
     ini = PLAYLIST + "[overlay clock]\nclock = %M\nposition = bottom-left\ntext-color = blue\n"
     sign = start(ini=ini, mode="480x270@60")

@@ -1,5 +1,4 @@
-/* What a file's ending says of it. The loader goes by the content, so this is only a first guess.
- */
+/* What a file's ending says of it: a first guess, since the loader goes by the content. */
 #pragma once
 
 #include <stddef.h>

@@ -13,6 +13,10 @@ import numpy as np
 
 TIMEOUT = 120  # seconds; only a failing test waits this long
 
+# Seconds by which a guest's clock is ahead of the host's. Level with it, a slide that a test has
+# just saved can look as if it is still being written, and lumad would bring it in a second time.
+CLOCK_LEAD = 3600
+
 # For each architecture of a kernel: the emulator with its board, and the serial console.
 BOARDS = {
     "amd64": (["qemu-system-x86_64", "-cpu", "max", "-m", "768"], "ttyS0"),
@@ -182,9 +186,11 @@ class Machine(Qemu):
         self.kernel.write_initramfs(self.folder / "initramfs", Path(__file__).with_name(self.init),
                                     self.modules)
         emulator, serial = BOARDS[self.kernel.architecture]
+        clock = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(time.time() + CLOCK_LEAD))
         arguments = ["-kernel", self.kernel.image, "-initrd", self.folder / "initramfs", "-append",
                      f"console={serial} quiet panic=-1 mitigations=off nokaslr no_timer_check "
                      f"cryptomgr.notests init_on_alloc=0 norandmaps {command_line}",
+                     "-rtc", f"base={clock}",
                      "-chardev", f"socket,id=shell,path={folder}/shell,server=on,wait=off",
                      "-device", "virtio-serial-pci", "-device", "virtserialport,chardev=shell",
                      *self.storage(), *virtfs("share", self.share, readonly="off")]

@@ -383,8 +383,8 @@ def test_check_accepts_the_ways_to_name_a_slide_and_an_area(tmp_path, slides):
 def test_check_warns_of_a_goto_whose_slide_is_in_no_playlist(tmp_path, slides):
     solid(tmp_path / "pages/fossils.png", RED)
     result = check(tmp_path, "\n".join([
-        "[input]", "key-1 = goto menu", "key-2 = goto 2.PNG", "key-3 = goto fossils", "key-4 = goto 9",
-        "[button a]", "area = 1, 1, 9, 9", "command = goto fosils.png",
+        "[input]", "key-1 = goto menu", "key-2 = goto 2.PNG", "key-3 = goto fossils",
+        "key-4 = goto 9", "[button a]", "area = 1, 1, 9, 9", "command = goto fosils.png",
         "[playlist hall]", "slide = pages"]))
     warnings = result.stderr.splitlines()
     assert result.returncode == 0 and len(warnings) == 2, warnings

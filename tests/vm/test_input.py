@@ -218,9 +218,8 @@ def test_a_kiosk_in_portrait_follows_a_finger(vm):
     sign.ask(f"show /run/share/{sign.folder.name}/slides/1.png --hold forever --duration 5s")
     sign.await_state("transition")
     assert tap(300, 450)["deferred"]
-    tapped = ear.presses()[-1]["time_ms"]
-    until(lambda: [Path(event["scene"]).name for event in ear.events("transition-end")
-                   if event["time_ms"] >= tapped] == ["1.png", "0.png"], "the page to come and go")
+    until(lambda: [Path(event["scene"]).name for event in ear.events("transition-end")]
+          == ["1.png", "0.png"] * 2, "the page to come and go")
     sign.await_picture(menu)
 
     rewrite(sign, "[button open]", "[input]\nlong-press = show slides/1.png --hold forever\n"

@@ -37,8 +37,9 @@ def test_now_is_a_remote_control_with_a_live_picture(phone, web, sign):
     phone.see_color(LIVE, RED)
     own = [entry for entry in phone.fetched() if "/api/screenshot" not in entry["name"]]
     assert 0 < sum(entry["decodedBodySize"] for entry in own) < 150_000
-    scripts = {entry["name"].partition("/views/")[2] for entry in own}
-    assert "now.js" in scripts and "slides.js" not in scripts
+    code = [entry["name"] for entry in own if "/style/" not in entry["name"]]
+    assert any("views/now" in name for name in code)
+    assert not any("views/slides" in name for name in code)
 
     phone.press("Next slide")
     wait_color(sign, GREEN)
